@@ -1,0 +1,1 @@
+"""The coupled network, its splits, and where networks come from."""

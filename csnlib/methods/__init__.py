@@ -1,0 +1,1 @@
+"""Recommendation methods: each gives a weight to other users and a factor to items."""

@@ -1,0 +1,1 @@
+"""The book's experiments, their record, and how they are shown."""
