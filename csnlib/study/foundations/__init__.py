@@ -1,0 +1,1 @@
+"""What both papers share: the network, the data and the evaluation."""

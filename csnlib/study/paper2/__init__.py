@@ -1,0 +1,1 @@
+"""Paper 2: the biased random walk."""

@@ -1,0 +1,93 @@
+"""The rules by which a published number or claim gets its verdict."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from csnlib.selection.statistics import LOWER_IS_BETTER
+from csnlib.study.published import KEY, published_claims, with_complete_key
+
+REPRODUCED = "reproduced"
+CLOSE = "close"
+DIFFERS = "differs"
+NOT_TESTABLE = "not testable here"
+VERDICTS = (REPRODUCED, CLOSE, DIFFERS, NOT_TESTABLE)
+
+LEAST_SPLITS = 5
+DEVIATIONS = 2
+CLOSE_SHARE = 0.05
+
+
+class Finding(NamedTuple):
+    """The verdict on one claim for one data set, with a sentence of evidence."""
+
+    claim: str
+    dataset: str
+    verdict: str
+    evidence: str
+
+
+def number_verdicts(published: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """Add our mean, its ``deviation`` over ``splits``, and a verdict to each published number.
+
+    ``ours`` has the columns of ``KEY`` and ``ours``, with one row for each ``split``. A number
+    that depends on no split, such as a count of users, has no split and must match to rounding.
+    """
+    ours = with_complete_key(ours.reindex(columns=[*KEY, "split", "ours"]).dropna(subset="ours"))
+    summary = (
+        ours.astype({"source": "str", "dataset": "str", "quantity": "str"})
+        .groupby(KEY)
+        .agg(ours=("ours", "mean"), deviation=("ours", "std"), splits=("split", "nunique"))
+    )
+    frame = published.join(summary, on=KEY)
+    splits = frame["splits"].fillna(0).astype(int)
+    gap = (frame["ours"] - frame["published"]).abs()
+    allowed = frame["rounding"] + DEVIATIONS * frame["deviation"].fillna(0)
+    within = gap <= allowed * (1 + 1e-9)
+    rules = {
+        NOT_TESTABLE: frame["ours"].isna(),
+        REPRODUCED: within & ((splits == 0) | (splits >= LEAST_SPLITS)),
+        CLOSE: gap <= CLOSE_SHARE * frame["published"].abs() * (1 + 1e-9),
+    }
+    verdict = np.select(list(rules.values()), list(rules), DIFFERS)
+    return frame.assign(splits=splits, verdict=verdict)
+
+
+def holds(condition: bool, *, nearly: bool = False) -> str:
+    """The verdict on a claim that is a plain fact about our results."""
+    return REPRODUCED if condition else CLOSE if nearly else DIFFERS
+
+
+def beats(differences: pd.DataFrame) -> str:
+    """The verdict on "the method beats the reference" in every row of ``paired_differences``.
+
+    It is close when every mean favours the method but some interval includes zero.
+    """
+    if differences.empty:
+        return NOT_TESTABLE
+    sign = np.where(differences["metric"].isin(LOWER_IS_BETTER), -1, 1)
+    return holds(
+        (differences["outcome"] == "better").all(),
+        nearly=(sign * differences["difference"] > 0).all(),
+    )
+
+
+def interval(difference: pd.Series, digits: int = 4) -> str:
+    """A row of ``paired_differences`` as text: ``+0.0012 (+0.0008 to +0.0016)``."""
+    centre, low, high = (
+        f"{difference[name]:+.{digits}f}" for name in ("difference", "low", "high")
+    )
+    return f"{centre} ({low} to {high})".replace("-", "−")
+
+
+def claim_verdicts(
+    paper: int, findings: Iterable[Finding], datasets: Iterable[str]
+) -> pd.DataFrame:
+    """Every claim of a paper on every data set; one without a finding is not testable here."""
+    cases = published_claims(paper).merge(pd.DataFrame({"dataset": list(datasets)}), how="cross")
+    found = pd.DataFrame(list(findings), columns=list(Finding._fields), dtype="str")
+    return cases.merge(found, how="left", on=["claim", "dataset"], validate="one_to_one").fillna(
+        {"verdict": NOT_TESTABLE, "evidence": "Needs a social layer, which is not at hand."}
+    )

@@ -1,0 +1,66 @@
+import pandas as pd
+import pytest
+
+from csnlib.study.published import KEY, published_claims, published_numbers
+from csnlib.study.verdicts import Finding, beats, claim_verdicts, number_verdicts
+
+
+def verdict(source, quantity, values, **key):
+    ours = pd.DataFrame({"ours": values}).assign(
+        source=source, dataset="epinions", quantity=quantity, **key
+    )
+    judged = number_verdicts(published_numbers(2, source), ours)
+    assert set(judged[judged["ours"].isna()]["verdict"]) == {"not testable here"}
+    return judged.dropna(subset="ours")["verdict"].item()
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        # Published: 0.172. The deviation is 0.001, so 0.0025 is allowed.
+        ([0.1734, 0.1734, 0.1744, 0.1754, 0.1754], "reproduced"),
+        ([0.1736, 0.1736, 0.1746, 0.1756, 0.1756], "close"),
+        ([0.172] * 4, "close"),
+        ([0.1805] * 5, "close"),
+        ([0.1807] * 5, "differs"),
+    ],
+)
+def test_a_mean_over_splits(values, expected):
+    key = {"case": "md", "length": 20, "split": range(len(values))}
+    assert verdict("Table 2", "ranking_score", values, **key) == expected
+
+
+def test_a_count_must_match_exactly():
+    assert verdict("Table 1", "users", [4066]) == "reproduced"
+    assert verdict("Table 1", "users", [4067]) == "close"
+
+
+def test_with_no_results_nothing_is_testable():
+    judged = number_verdicts(published_numbers(2), pd.DataFrame())
+    assert set(judged["verdict"]) == {"not testable here"}
+
+
+def test_rounding_follows_the_printed_digits_but_not_dropped_zeros():
+    rounding = published_numbers(2).groupby("printed")["rounding"].first()
+    assert rounding[["0.090", "0.1", "4066"]].tolist() == pytest.approx([0.0005, 0.0005, 0.5])
+
+
+@pytest.mark.parametrize("paper", [1, 2])
+def test_each_number_and_claim_is_listed_once(paper):
+    assert not published_numbers(paper).duplicated(KEY).any()
+    assert published_claims(paper)["claim"].is_unique
+
+
+@pytest.mark.parametrize(
+    ("difference", "outcome", "expected"),
+    [(-0.1, "better", "reproduced"), (-0.1, "unclear", "close"), (0.1, "unclear", "differs")],
+)
+def test_beating_needs_every_interval(difference, outcome, expected):
+    rows = [("precision", 0.1, "better"), ("ranking_score", difference, outcome)]
+    assert beats(pd.DataFrame(rows, columns=["metric", "difference", "outcome"])) == expected
+
+
+def test_a_claim_without_a_finding_stays_on_the_scorecard():
+    found = [Finding("three-steps", "epinions", "differs", "Five is better.")]
+    judged = claim_verdicts(2, found, ["epinions", "friendfeed"]).set_index(["claim", "dataset"])
+    assert judged.loc["three-steps", "verdict"].tolist() == ["differs", "not testable here"]
