@@ -1,0 +1,47 @@
+title: Recommendation in Coupled Social Networks
+author: the csnlib contributors
+copyright: ""
+only_build_toc_files: true
+exclude_patterns: [".*", "**/.*", _build, notebooks, book/_static]
+
+execute:
+  # `csn book` runs every page afresh, several at a time, and hands Sphinx the executed notebooks.
+  execute_notebooks: "off"
+  stderr_output: warn
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+html:
+  favicon: book/_static/icon.svg
+
+latex:
+  use_jupyterbook_latex: false
+
+bibtex_bibfiles: [book/papers.bib, book/beyond.bib]
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+  recursive_update: true
+  config:
+    language: en
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    default_role: code
+    bibtex_reference_style: author_year
+    html_show_copyright: false
+    html_static_path: [book/_static]
+    html_theme_options:
+      navbar_persistent: []
+      use_fullscreen_button: false
+      footer_content_items: []
+    html_js_files: [book.js]
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: Show code
+    nb_code_prompt_hide: Hide code

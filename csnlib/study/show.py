@@ -1,0 +1,141 @@
+"""Sentences, figures and tables as a chapter shows them: on the site, in Jupyter and in files.
+
+Each is one Markdown output that carries its picture and CSV file within it. When CSN_OUTPUT names
+a folder, figures are also saved there as PNG and PDF, and tables as CSV and LaTeX.
+"""
+
+import base64
+import functools
+import html
+import io
+import itertools
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from IPython import get_ipython
+from IPython.display import Markdown, display
+
+from csnlib.data.spreadsheet import safe_csv
+from csnlib.study import style, tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+DOTS_PER_INCH = 170
+RECORDED_NOTE = (
+    '<p class="csn-recorded"><strong>Recorded results.</strong> Results on this page were '
+    "replayed from the book’s record, not computed afresh.</p>"
+)
+
+
+def say(markdown: str) -> None:
+    """Show computed prose. Pass anything that came from a user's file through `text` first."""
+    display(Markdown(markdown))
+
+
+def text(value: object) -> str:
+    """Users' text for a sentence or caption: no mark in it is read as Markdown, HTML or maths."""
+    line = " ".join(str(value).splitlines())
+    return tables.without_maths(re.sub(r"[^\w ,]|_", lambda mark: f"&#{ord(mark[0])};", line))
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Join words as a sentence does: "a, b and c"."""
+    *first, last = list(parts) or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def figure(fig: "Figure", data: pd.DataFrame, *, anchor: str, caption: str, alt: str) -> None:
+    """Show a figure with its caption, its alt text and a download of the numbers behind it."""
+    picture = io.BytesIO()
+    fig.savefig(picture, format="png", dpi=DOTS_PER_INCH, facecolor="white")
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close(fig)  # Or Jupyter would show it a second time.
+    csv = _csv(data)
+    if path := _output_path("figures", anchor):
+        path.write_bytes(csv)
+        path.with_suffix(".png").write_bytes(picture.getvalue())
+        fig.savefig(path.with_suffix(".pdf"))
+    inches = fig.get_figwidth()
+    # A figure much wider than the book's own scrolls on a phone, rather than shrink past reading.
+    least = f"min-width:{inches * 50:.0f}px;" if inches > style.WIDTH + 1 else ""
+    image = (
+        f'<img src="{_embedded("image/png", picture.getvalue())}" '
+        f'alt="{tables.escape(alt)}" style="{least}width:100%;max-width:{inches * 110:.0f}px">'
+    )
+    say(_item(image, csv, anchor, caption))
+
+
+def table(
+    frame: pd.DataFrame,
+    *,
+    anchor: str,
+    caption: str,
+    formats: Mapping[Any, str | Callable[[Any], str]] | None = None,
+    data: pd.DataFrame | None = None,
+    links: Mapping[Any, Sequence[str]] | None = None,
+    fold: str | None = None,
+) -> None:
+    """Show a table with its caption and a download of `data`, by default the table unrounded.
+
+    `formats` maps a column to a format such as ".1%", or to a function. `links` maps a column to
+    an address for each row. With `fold`, the table opens from a line with that text.
+    """
+    cells = tables.as_text(frame, formats or {})
+    csv = _csv(frame if data is None else data)
+    if path := _output_path("tables", anchor):
+        path.write_bytes(csv)
+        path.with_suffix(".tex").write_text(tables.to_latex(cells), encoding="utf-8")
+    addresses = {tables.heading(column): list(rows) for column, rows in (links or {}).items()}
+    item = _item(tables.to_html(cells, addresses), csv, anchor, caption)
+    if fold:
+        summary = f"<summary>{html.escape(fold)}</summary>"
+        item = f'<details class="csn-fold">{summary}\n\n{item}\n\n</details>'
+    say(item)
+
+
+@functools.cache
+def recorded_note() -> None:
+    """Say, once, that results come from the record."""
+    if get_ipython():
+        say(RECORDED_NOTE)
+    else:
+        print("Results are replayed from the book's record.", file=sys.stderr)
+
+
+def _item(body: str, csv: bytes, anchor: str, caption: str) -> str:
+    if not re.fullmatch(r"[\w-]+", anchor):
+        raise ValueError(f"An anchor holds only letters, digits and hyphens, unlike {anchor!r}.")
+    if item := re.match(r"paper(\d)-(fig|table)(\d+)", anchor):
+        kind = "Fig." if item[2] == "fig" else "Table"
+        caption = f"**Paper {item[1]}, {kind} {item[3]}.** {caption}"
+    download = f'<a download="{anchor}.csv" href="{_embedded("text/csv", csv)}">CSV</a>'
+    # The blank lines let the caption be read as Markdown.
+    return (
+        f'<figure class="csn-item" data-anchor="{anchor}">\n'
+        f'<div class="csn-scroll" tabindex="0">{body}</div>\n'
+        f"<figcaption>\n\n{' '.join(caption.split())} {download}\n\n</figcaption>\n</figure>"
+    )
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    return safe_csv(tables.flat(frame)).encode()
+
+
+def _embedded(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _output_path(kind: str, anchor: str) -> Path | None:
+    """A free name for an item's CSV file, if files are wanted. Items may share an anchor."""
+    if not os.environ.get("CSN_OUTPUT"):
+        return None
+    folder = Path(os.environ["CSN_OUTPUT"], kind)
+    folder.mkdir(exist_ok=True)
+    paths = (folder / f"{anchor}{f'-{n}' if n > 1 else ''}.csv" for n in itertools.count(1))
+    return next(path for path in paths if not path.exists())

@@ -1,0 +1,124 @@
+"""The book's one plot style, and the names under which things are shown."""
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#8A8A8A"
+COLOURS = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, GREY)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+OURS, PUBLISHED = BLUE, RED
+ITEM_LAYER, SOCIAL_LAYER = BLUE, ORANGE
+COLOUR_MAP = "viridis"
+DIVERGING_MAP = "PuOr"
+
+# Inches. At this width 10-point text is still legible when a phone shrinks the figure.
+WIDTH = 6.6
+
+DATASETS = {
+    "epinions": "Epinions",
+    "friendfeed": "FriendFeed",
+    "epinions-crawl": "Epinions crawl",
+    "lastfm": "Last.fm",
+    "filmtrust": "FilmTrust",
+    "ciao": "Ciao",
+    "synthetic": "Synthetic data",
+    "figure1": "Figure 1 network",
+    "own": "Your data",
+}
+METRICS = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F",
+    "auc": "AUC",
+    "ranking_score": "Ranking score",
+    "hamming": "Hamming distance",
+    "novelty": "Novelty",
+    "coverage": "Coverage",
+    "ndcg": "NDCG",
+    "unscored": "Unscored users",
+}
+METHODS = {
+    "hybrid": "Hybrid",
+    "ucf": "UCF",
+    "md": "MD",
+    "hc": "HC",
+    "hhp": "HHP",
+    "bhc": "BHC",
+    "pd": "PD",
+    "brw": "Biased walk",
+    "rwr": "RWR",
+    "lin": "LIN",
+    "lout": "LOUT",
+    "random": "Random",
+    "popularity": "Most popular",
+    "itemknn": "Item kNN",
+    "rp3beta": "RP3beta",
+    "ease": "EASE",
+    "auto": "Auto",
+}
+COLUMNS = {
+    "dataset": "Data set",
+    "method": "Method",
+    "metric": "Metric",
+    "social": "Similarity",
+    "length": "L",
+    "alpha": "α",
+    "beta": "β",
+    "lam": "λ",
+    "eps": "ε",
+    "steps": "Steps",
+}
+LABELS = DATASETS | METRICS | METHODS | COLUMNS
+
+mpl.rcParams.update(
+    {
+        "font.size": 10,
+        "axes.titlesize": 10,
+        "axes.prop_cycle": mpl.cycler(color=COLOURS),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "grid.color": "#E4E4E4",
+        "image.cmap": COLOUR_MAP,
+        "legend.frameon": False,
+        "legend.fontsize": 9,
+        "lines.linewidth": 1.6,
+        "lines.markersize": 4.5,
+        "xtick.labelsize": 9,
+        "ytick.labelsize": 9,
+        "pdf.fonttype": 42,
+    }
+)
+
+
+def label(name: object) -> str:
+    """The display name of a data set, metric, method or parameter. Others stay as they are."""
+    return LABELS.get(str(name), str(name))
+
+
+def colour(dataset: str) -> str:
+    """A data set's colour, the same in every figure."""
+    return dict(zip(DATASETS, COLOURS, strict=False)).get(dataset, BLUE)
+
+
+def plot_text(text: object) -> str:
+    """Users' text for a plot, where a pair of dollar signs would otherwise start a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def panels(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    height: float | None = None,
+    width: float = WIDTH,
+    sharex: bool | str = False,
+    sharey: bool | str = False,
+) -> tuple[Figure, np.ndarray]:
+    """A figure and its rows × columns array of axes. `height` is that of one row, in inches."""
+    height = height or min(3.4, width / columns * 0.8 + 0.4)
+    figure = Figure(figsize=(width, height * rows), layout="constrained")
+    sharing: dict = {"sharex": sharex, "sharey": sharey}
+    return figure, figure.subplots(rows, columns, squeeze=False, **sharing)

@@ -1,0 +1,125 @@
+"""A table as text for people, in HTML and in LaTeX. What is in a cell stays text in both."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from csnlib.study import style
+
+MISSING = "–"
+# Only these columns hold the library's names. In any other, "md" may be the id of an item.
+NAMED_COLUMNS = ("dataset", "method", "metric", "social")
+PARAMETER_COLUMNS = ("alpha", "beta", "lam", "eps", "c", "steps", "length")
+NUMBER = re.compile(r"[-+−±(\[]?[\d.][-+−±–\d.,%×eE ()\[\]]*|" + MISSING)
+LATEX = str.maketrans(
+    {mark: rf"\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # After a row's end these would be its options.
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": ""}
+    | {"α": r"$\alpha$", "β": r"$\beta$", "λ": r"$\lambda$", "ε": r"$\varepsilon$"}
+    | {"≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "→": r"$\to$"}
+)
+
+
+def flat(frame: pd.DataFrame) -> pd.DataFrame:
+    """The table with one row of headings, and with its index as columns if that says anything."""
+    unnamed = not any(frame.index.names)
+    if unnamed and frame.index.nlevels == 1:
+        frame = frame.rename_axis(" ")
+    frame = frame.reset_index(drop=unnamed and frame.index.dtype.kind in "iu")
+    if frame.columns.nlevels > 1:
+        frame.columns = [heading(column) for column in frame.columns]
+    return frame
+
+
+def heading(column: Any) -> str:
+    """A column's name as the reader sees it."""
+    parts = column if isinstance(column, tuple) else (column,)
+    words = ", ".join(style.label(part) for part in parts if part != "")
+    if re.fullmatch(r"[a-z]{3,}([_ ][a-z]+)*", words):
+        return words.replace("_", " ").capitalize()
+    return words
+
+
+def as_text(frame: pd.DataFrame, formats: Mapping[Any, str | Callable[[Any], str]]) -> pd.DataFrame:
+    """Every heading and cell as the text to show."""
+    chosen = {heading(column): rule for column, rule in formats.items()}
+    columns = []
+    for name, values in flat(frame).items():
+        rule = chosen.get(heading(name)) or _usual_format(name, values)
+        cells = [_cell(value, rule) for value in values]
+        columns.append(pd.Series(cells, name=heading(name), dtype="str"))
+    return pd.concat(columns, axis=1) if columns else pd.DataFrame()
+
+
+def _usual_format(name: Any, values: pd.Series) -> str | Callable[[Any], str]:
+    if values.dtype.kind not in "iuf":
+        return style.label if name in NAMED_COLUMNS else _any_value
+    numbers = values.dropna()
+    if name in PARAMETER_COLUMNS:
+        return "g"
+    if (numbers % 1 == 0).all():
+        return ",.0f"
+    return ".4f" if numbers.abs().max() < 10 else ",.1f"
+
+
+def _any_value(value: Any) -> str:
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    if pd.api.types.is_float(value):
+        return f"{value:,.0f}" if value % 1 == 0 else f"{value:.4f}"
+    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
+
+
+def _cell(value: Any, rule: str | Callable[[Any], str]) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return MISSING
+    if callable(rule):
+        return rule(value)
+    return value if isinstance(value, str) else format(value, rule)
+
+
+def escape(text: str) -> str:
+    """Text as one line of HTML, in which Jupyter's Markdown reader finds no formula to lift out."""
+    return html.escape(" ".join(text.split())).replace("\\", "&#92;").replace("$", "&#36;")
+
+
+def without_maths(escaped: str) -> str:
+    """Set each dollar sign and backslash apart: MathJax pairs them only within one run of text."""
+    return re.sub(r"&#(36|92);", r"<span>\g<0></span>", escaped)
+
+
+def _kind(column: pd.Series) -> str:
+    """What a column holds, which decides how it is aligned and whether its lines may break."""
+    if all(NUMBER.fullmatch(cell) for cell in column if cell):
+        return "number"
+    longest = max(map(len, column))
+    return "short" if longest <= 16 else "words" if longest <= 40 else "prose"
+
+
+def to_html(cells: pd.DataFrame, links: Mapping[str, list[str]]) -> str:
+    """The table as one line of HTML. `links` gives an address for each row of some columns."""
+    classes = [f' class="csn-{_kind(column)}"' for _, column in cells.items()]
+
+    def row(tag: str, values: Any, number: int | None = None) -> str:
+        parts = []
+        for name, kind, value in zip(cells.columns, classes, values, strict=True):
+            content = without_maths(escape(value))
+            if number is not None and name in links and links[name][number]:
+                content = f'<a href="{escape(links[name][number])}">{content}</a>'
+            parts.append(f"<{tag}{kind}>{content}</{tag}>")
+        return f"<tr>{''.join(parts)}</tr>"
+
+    body = "".join(row("td", values, number) for number, values in enumerate(cells.to_numpy()))
+    return f"<table><thead>{row('th', cells.columns)}</thead><tbody>{body}</tbody></table>"
+
+
+def to_latex(cells: pd.DataFrame) -> str:
+    """The table as a tabular environment for the booktabs package."""
+    safe = cells.map(lambda cell: cell.translate(LATEX))
+    safe.columns = [name.translate(LATEX) for name in cells.columns]
+    alignment = "".join("r" if _kind(column) == "number" else "l" for _, column in cells.items())
+    return safe.to_latex(index=False, escape=False, column_format=alignment)
