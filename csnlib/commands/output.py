@@ -1,0 +1,29 @@
+"""Printing results."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv"]),
+    default="table",
+    show_default=True,
+    help="A table to read, or CSV with every digit.",
+)
+
+
+def write_frame(frame: pd.DataFrame, output_format: str) -> None:
+    """Print to standard output."""
+    from csnlib.data.spreadsheet import safe_csv
+
+    if output_format == "csv":
+        click.echo(safe_csv(frame).encode(), nl=False)
+    else:
+        click.echo(frame.to_string(index=False, na_rep="", float_format="{:.4g}".format))

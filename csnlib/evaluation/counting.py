@@ -1,0 +1,103 @@
+"""Counting the candidates above each test item, and tied with it.
+
+``scores`` has a row for each reached item, with NaN for a training item. ``zeros`` counts each
+lane's other candidates, which score 0.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from csnlib.evaluation.ties import TOLERANCE
+from csnlib.lanes import WIDTH, compiled, count, flagged, lane_rows, load, repeat, store, where
+
+# Rows that stay in the processor's first cache while each test item meets them.
+_CHUNK = 128
+
+
+@compiled
+def shifted(values: Any, share: float) -> Any:
+    """Each value moved by this share of its size."""
+    return values * where(values > repeat(0.0), repeat(1 + share), repeat(1 - share))
+
+
+@compiled
+def tie_bounds(tests: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest scores that tie with each test score; NaN for padding."""
+    low, high = lane_rows(len(tests)), lane_rows(len(tests))
+    for test in range(len(tests)):
+        values = load(tests, test)
+        values = where(values == repeat(np.inf), repeat(np.nan), values)
+        store(low, test, shifted(values, -TOLERANCE))
+        store(high, test, shifted(values, TOLERANCE))
+    return low, high
+
+
+@compiled
+def sort_lanes(values: np.ndarray) -> None:
+    """Sort each lane in place, rising."""
+    for row in range(1, len(values)):
+        moving = load(values, row)
+        for earlier in range(row):
+            held = load(values, earlier)
+            store(values, earlier, where(held > moving, moving, held))
+            moving = where(held > moving, held, moving)
+        store(values, row, moving)
+
+
+@compiled
+def rank_sums(
+    scores: np.ndarray, rows: int, zeros: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> np.ndarray:
+    """Σ over test items of above + (tied + 1) / 2, in each lane.
+
+    Test scores rise, so a row that is below one of them in every lane is dropped for the rest.
+    Most candidates are below most test items, and drop out at once.
+    """
+    halves = repeat(0)
+    active = np.empty(_CHUNK, np.uint32)
+    for first in range(0, rows, _CHUNK):
+        left = np.uint64(min(_CHUNK, rows - first))
+        for place in range(_CHUNK):
+            active[place] = first + place
+        for test in range(len(low)):
+            lowest, highest, kept = load(low, test), load(high, test), np.uint64(0)
+            for place in range(left):
+                row = active[place]
+                values = load(scores, row)
+                reached = values >= lowest
+                halves = count(count(halves, reached), values > highest)
+                active[kept] = row
+                kept += np.uint64(flagged(reached) != 0)
+            left = kept
+            if not left:
+                break
+
+    totals, sums = np.empty((1, WIDTH), np.int64), np.empty(WIDTH)
+    store(totals, 0, halves)
+    for test in range(len(low)):
+        for lane in range(WIDTH):
+            lowest_one, highest_one = low[test, lane], high[test, lane]
+            totals[0, lane] += zeros[lane] * ((lowest_one <= 0) + (highest_one < 0))
+            totals[0, lane] += not np.isnan(lowest_one)
+    for lane in range(WIDTH):
+        sums[lane] = totals[0, lane] / 2
+    return sums
+
+
+@compiled
+def count_against(
+    scores: np.ndarray, rows: np.ndarray, zeros: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How many of these rows, and of the zeros, are above one test item and tied with it."""
+    lowest, highest, reaching, passing = load(low, 0), load(high, 0), repeat(0), repeat(0)
+    for row in rows:
+        reaching = count(reaching, load(scores, row) >= lowest)
+        passing = count(passing, load(scores, row) > highest)
+    above, tied = np.empty(WIDTH, np.int64), np.empty(WIDTH, np.int64)
+    store(above, 0, passing)
+    store(tied, 0, reaching)
+    for lane in range(WIDTH):
+        above[lane] += zeros[lane] * (high[lane] < 0)
+        tied[lane] += zeros[lane] * (low[lane] <= 0) - above[lane]
+    return above, tied

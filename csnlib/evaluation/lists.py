@@ -1,0 +1,52 @@
+"""Users' lists in order, as the metrics see them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from csnlib.data.network import Network
+from csnlib.evaluation.passes import Pass
+from csnlib.evaluation.ties import TOLERANCE, half_bits, places_of, user_keys
+from csnlib.evaluation.workers import in_threads
+from csnlib.methods.base import Fitted, Scores
+from csnlib.methods.own import as_method
+from csnlib.ranges import COUNT
+
+
+def top_lists(
+    method: Any, network: Network, rows: Sequence[int] | np.ndarray, length: int, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best candidates of the users in these rows, and their scores, best first.
+
+    ``method`` may be fitted already. Ties fall in the order drawn from the seed and the user's id.
+    Where the candidates run out, the item is -1 and the score is NaN.
+    """
+    fitted = method if isinstance(method, Fitted) else as_method(method).fit(network)
+    lengths = [COUNT.check("A list length", length)]
+    no_tests = csr_array(network.ratings.shape)
+    work = Pass([fitted.method], network, no_tests, lengths, seed, fitted.scorer)
+
+    def list_block(work: Pass, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scores = fitted.scores(block)
+        items = work.rank_scored(block, Scores(np.array([0]), scores[:, None])).ranked.lists[:, 0]
+        values = np.where(items >= 0, np.take_along_axis(scores, items, axis=1), np.nan)
+        keys = user_keys(network.users[block], seed)
+        order = _order(values, places_of(items, keys, half_bits(len(network.items))))
+        return np.take_along_axis(items, order, axis=1), np.take_along_axis(values, order, axis=1)
+
+    blocks = work.blocks(np.array(rows, dtype=np.int64))
+    nothing = np.zeros((0, work.list_sizes[0]), np.int32)
+    items, scores = zip(
+        (nothing, nothing * 1.0), *in_threads(list_block, work, blocks), strict=True
+    )
+    return np.concatenate(items), np.concatenate(scores)
+
+
+def _order(scores: np.ndarray, places: np.ndarray) -> np.ndarray:
+    by_score = np.argsort(-scores, axis=1)
+    falling = np.take_along_axis(scores, by_score, axis=1)
+    tied = -np.diff(falling, axis=1, prepend=np.inf) <= TOLERANCE * np.abs(falling)
+    within = np.lexsort((np.take_along_axis(places, by_score, axis=1), np.cumsum(~tied, axis=1)))
+    return np.take_along_axis(by_score, within, axis=1)

@@ -1,0 +1,230 @@
+"""Evaluating methods on splits. One evaluation is a sweep of one setting."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import AbstractContextManager, nullcontext
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from csnlib.data.splits import Split
+from csnlib.errors import CsnError
+from csnlib.evaluation.metrics import USER_METRICS, Tally, block_shares, user_metrics
+from csnlib.evaluation.passes import Pass
+from csnlib.evaluation.saving import Progress
+from csnlib.evaluation.workers import Workers, in_threads
+from csnlib.methods.base import Method
+from csnlib.methods.own import as_method
+from csnlib.methods.registry import make_method
+from csnlib.ranges import COUNT
+
+MOST_SETTINGS = 100_000
+MOST_ROWS = 20_000_000
+MOST_LENGTHS = 100
+# Bounds each of a pass's tables, of settings × lengths × items, to 256 MB.
+_CELLS_PER_PASS = 2**25
+_MOST_SETTINGS_PER_PASS = 1024
+
+
+def sweep(
+    method: type | str,
+    split: Split | Iterable[Split],
+    *,
+    lengths: int | Iterable[int] = (10,),
+    per_user: bool = False,
+    scheduler: Any = None,
+    out: str | Path | None = None,
+    **grid: Any,
+) -> pd.DataFrame:
+    """Evaluate a method at every combination of its parameters' values.
+
+    Args:
+        method: A method's class or name.
+        grid: A value, or several, for each parameter that should not keep its default. There may
+            be at most 100,000 combinations.
+
+    The other arguments and the result are those of ``evaluate``.
+    """
+    methods = settings_grid(method, grid)
+    return evaluate(methods, split, lengths, per_user=per_user, scheduler=scheduler, out=out)
+
+
+def settings_grid(method: type | str, grid: dict[str, Any]) -> list[Method]:
+    """The method at every combination of values; the last parameter varies fastest."""
+    axes = {name: _several(values, f"value for {name}") for name, values in grid.items()}
+    size = math.prod(len(values) for values in axes.values())
+    if size > MOST_SETTINGS:
+        raise CsnError(f"This grid has {size:,} settings, and the limit is {MOST_SETTINGS:,}.")
+    return [
+        make_method(method, **dict(zip(axes, values, strict=True)))
+        for values in product(*axes.values())
+    ]
+
+
+def evaluate(
+    method: Any,
+    split: Split | Iterable[Split],
+    lengths: int | Iterable[int] = (10,),
+    *,
+    per_user: bool = False,
+    scheduler: Any = None,
+    out: str | Path | None = None,
+) -> pd.DataFrame:
+    """Fit on the training links, and measure how well the test links are ranked.
+
+    A user's candidates are all items outside their training links. Users without a test link are
+    left out. Accuracy metrics take their expected value over a random order of tied scores.
+
+    Args:
+        method: A method, or a list of them. Any object with ``fit(network)`` and
+            ``scores(users)`` is one.
+        split: A split, or several.
+        lengths: The list lengths.
+        per_user: Give a row for each user, with their ``degree`` and ``test_links``, and leave out
+            the metrics that describe all lists together.
+        scheduler: A Dask client, or the address of a scheduler, to spread the users over.
+        out: A CSV file for the result. Finished work is kept beside it, and the same call resumes.
+
+    Returns:
+        A row for each split, setting and length: ``method``, ``split`` (its seed), ``length``,
+        the parameters, the metrics, and the number of ``users`` evaluated.
+    """
+    methods = [as_method(each) for each in _several(method, "method")]
+    splits = list(_several(split, "split"))
+    lengths = _checked_lengths(lengths)
+    _check_request(methods, splits, lengths, per_user, out)
+    progress = Progress(None if out is None else Path(out))
+    progress.claim(methods, splits, lengths)
+    users = sum(len(_evaluated(each)) for each in splits)
+    bar = tqdm(total=users * len(methods), unit=" lists", delay=2, leave=False, disable=None)
+
+    frames, number = [], 0
+    with bar, _workers(scheduler) as workers:
+        for each in splits:
+            rows, parts = _evaluated(each), []
+            for chosen in _passes(methods, len(lengths) * len(each.train.items)):
+                work = Pass(
+                    [methods[at] for at in chosen], each.train, each.test, lengths, each.seed
+                )
+                if per_user:
+                    frame = _per_user(work, rows, workers, bar)
+                else:
+                    frame = _means(work, rows, workers, bar, progress, number := number + 1)
+                parts.append(frame.set_axis(np.repeat(chosen, len(frame) // len(chosen))))
+            frames.append(_labelled(pd.concat(parts).sort_index(kind="stable"), methods, each))
+    results = pd.concat(frames, ignore_index=True)
+    progress.finish(results)
+    return results
+
+
+def _several(values: Any, what: str) -> Sequence[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable) or hasattr(values, "fit"):
+        return [values]
+    values = values if isinstance(values, Sized) else list(values)
+    if not len(values):
+        raise CsnError(f"Give at least one {what}.")
+    return values
+
+
+def _checked_lengths(lengths: Any) -> list[int]:
+    lengths = _several(lengths, "list length")
+    if len(lengths) > MOST_LENGTHS:
+        raise CsnError(f"That is {len(lengths):,} list lengths, and the limit is {MOST_LENGTHS}.")
+    return sorted({COUNT.check("A list length", length) for length in lengths})
+
+
+def _check_request(
+    methods: list[Method], splits: list[Split], lengths: list[int], per_user: bool, out: Any
+) -> None:
+    if not all(isinstance(each, Split) for each in splits):
+        raise CsnError("Evaluation needs a split, such as network.split(test_share=0.2, seed=0).")
+    if per_user and out is not None:
+        raise CsnError("Results for each user cannot be resumed. Save them with to_csv instead.")
+    rows = sum(len(_evaluated(each)) if per_user else 1 for each in splits)
+    if (rows := rows * len(methods) * len(lengths)) > MOST_ROWS:
+        raise CsnError(f"The result would have {rows:,} rows, and the limit is {MOST_ROWS:,}.")
+
+
+def _workers(scheduler: Any) -> AbstractContextManager[Workers]:
+    if scheduler is None:
+        return nullcontext(in_threads)
+    from csnlib.evaluation.cluster import on_cluster
+
+    return on_cluster(scheduler)
+
+
+def _evaluated(split: Split) -> np.ndarray:
+    return np.flatnonzero(np.diff(split.test.indptr))
+
+
+def _passes(methods: list[Method], cells_per_setting: int) -> Iterator[list[int]]:
+    """The positions of the settings that are evaluated together."""
+    families = defaultdict(list)
+    for position, method in enumerate(methods):
+        families[method.family].append(position)
+    size = int(np.clip(_CELLS_PER_PASS // cells_per_setting, 1, _MOST_SETTINGS_PER_PASS))
+    for positions in families.values():
+        for first in range(0, len(positions), size):
+            yield positions[first : first + size]
+
+
+def _means(
+    work: Pass, rows: np.ndarray, workers: Workers, bar: tqdm, progress: Progress, number: int
+) -> pd.DataFrame:
+    metrics = progress.load(f"metrics-{number}")
+    if metrics is None:
+        tally = progress.load_tally(number) or Tally.blank(work)
+        blocks = work.blocks(rows)
+        bar.update(sum(map(len, blocks[: tally.blocks])) * len(work.methods))
+        for shares in workers(block_shares, work, blocks[tally.blocks :]):
+            bar.update(len(blocks[tally.blocks]) * len(work.methods))
+            tally.add(work, shares)
+            progress.save_tally(number, tally)
+        metrics = tally.metrics(work, rows)
+        progress.save_metrics(number, metrics)
+    else:
+        bar.update(len(rows) * len(work.methods))
+    columns = {name: values.ravel() for name, values in metrics.items()}
+    lengths = np.tile(work.lengths, len(work.methods))
+    return pd.DataFrame({"length": lengths, **columns, "users": len(rows)})
+
+
+def _block_user_metrics(work: Pass, rows: np.ndarray) -> np.ndarray:
+    table = np.empty((len(USER_METRICS), len(rows), len(work.methods), len(work.lengths)))
+    for settings, ranked in work.rank(rows):
+        table[:, :, settings] = user_metrics(work, rows, ranked)
+    return table
+
+
+def _per_user(work: Pass, rows: np.ndarray, workers: Workers, bar: tqdm) -> pd.DataFrame:
+    tables = []
+    for table in workers(_block_user_metrics, work, work.blocks(rows)):
+        bar.update(table.shape[1] * len(work.methods))
+        tables.append(table)
+    values = np.concatenate(tables, axis=1).transpose(0, 2, 3, 1).reshape(len(USER_METRICS), -1)
+    users = np.tile(rows, len(work.methods) * len(work.lengths))
+    return pd.DataFrame(
+        {
+            "length": np.tile(np.repeat(work.lengths, len(rows)), len(work.methods)),
+            "user": work.network.users[users],
+            "degree": work.network.user_degrees[users],
+            "test_links": np.diff(work.test.indptr)[users].astype(np.int64),
+            **dict(zip(USER_METRICS, values, strict=True)),
+        }
+    )
+
+
+def _labelled(results: pd.DataFrame, methods: list[Method], split: Split) -> pd.DataFrame:
+    """Put the method, split and parameters before results that are indexed by setting."""
+    names = pd.Series([method.name for method in methods])
+    labels = pd.DataFrame({"method": names, "split": split.seed}).loc[results.index]
+    parameters = pd.DataFrame([method.parameters for method in methods]).loc[results.index]
+    taken = {*labels, *results}
+    parameters = parameters.rename(columns=lambda name: f"{name}_" if name in taken else name)
+    parts = [labels, results[["length"]], parameters, results.drop(columns="length")]
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)

@@ -1,0 +1,49 @@
+"""Running a function on blocks of users, in threads, with results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+import numba
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from csnlib.evaluation.passes import Pass
+
+Result = TypeVar("Result")
+BlockFunction = Callable[[Pass, np.ndarray], Result]
+
+
+class Workers(Protocol):
+    """Where blocks run."""
+
+    def __call__(
+        self, function: BlockFunction[Result], work: Pass, blocks: list[np.ndarray]
+    ) -> Iterator[Result]: ...
+
+
+def in_threads(
+    function: BlockFunction[Result], work: Pass, blocks: list[np.ndarray]
+) -> Iterator[Result]:
+    """Run blocks on this machine, in as many threads as ``NUMBA_NUM_THREADS`` says."""
+    work.prepare()
+    threads = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        # The blocks already fill the cores, so BLAS's own threads would only compete with them.
+        with threadpool_limits(1, "blas"):
+            yield from in_order((pool.submit(function, work, rows) for rows in blocks), 3 * threads)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:
+    """The futures' results. Only a few are started ahead, so that results do not pile up."""
+    started: deque[Any] = deque()
+    for future in futures:
+        started.append(future)
+        if len(started) > ahead:
+            yield started.popleft().result()
+    while started:
+        yield started.popleft().result()

@@ -1,0 +1,129 @@
+"""What a method is, and how it hands scores to the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from csnlib.data.network import Network
+from csnlib.lanes import Links
+from csnlib.methods.weights import Weights, write_scores
+from csnlib.ranges import Choice, Range
+
+
+class Scores(NamedTuple):
+    """Finished scores, for a model that is not one weighted sum.
+
+    Attributes:
+        settings: Positions among the methods that the scorer was made for.
+        values: Users of the block × settings × items.
+    """
+
+    settings: np.ndarray
+    values: np.ndarray
+
+
+class Part(NamedTuple):
+    """The share of one user's scores that came through one layer.
+
+    User j adds ``weights[j] * item_factors[o]`` to each item o that j collected.
+    """
+
+    layer: str
+    weights: np.ndarray
+    item_factors: np.ndarray
+
+
+#: Takes the rows of a block of users, and yields each setting once. Threads share it.
+Scorer = Callable[[np.ndarray], Iterator[Weights | Scores]]
+
+
+def parameter(default: Any, valid: Range | Choice) -> Any:
+    """A field of a method, checked when the method is made."""
+    return field(default=default, metadata={"valid": valid})
+
+
+@dataclass(frozen=True)
+class Method:
+    """A recommendation method at one setting of its parameters.
+
+    A subclass is a frozen dataclass whose fields are made with ``parameter``. It supplies
+    ``scorer``, which serves many settings at once.
+
+    Attributes:
+        name: The name in results and on the command line.
+        swept: The parameters that may differ among the settings of one scorer.
+        layer: The layer that reasons are credited to.
+    """
+
+    name: ClassVar[str]
+    swept: ClassVar[tuple[str, ...]] = ()
+    layer: ClassVar[str] = "item"
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            if valid := each.metadata.get("valid"):
+                value = valid.check(f"{self.name}: {each.name}", getattr(self, each.name))
+                object.__setattr__(self, each.name, value)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The setting, by name."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def family(self) -> Any:
+        """Equal for the settings that one scorer can serve."""
+        fixed = (value for name, value in self.parameters.items() if name not in self.swept)
+        return (type(self), *fixed)
+
+    @classmethod
+    def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
+        """Do the work that these settings of one family share, for all users."""
+        raise NotImplementedError
+
+    def fit(self, network: Network) -> Fitted:
+        """Learn from a network's links."""
+        return Fitted(self, network, self.scorer([self], network))
+
+
+@dataclass(frozen=True, repr=False)
+class Fitted:
+    """A method that has seen a network."""
+
+    method: Method
+    network: Network
+    scorer: Scorer
+
+    def scores(self, users: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Every item's score, collected items included, for the users in these rows."""
+        rows = np.arange(len(self.network.users))[np.asarray(users, dtype=np.int64)]
+        (batch,) = self.scorer(rows)
+        if isinstance(batch, Weights):
+            return write_scores(batch, Links.of(self.network.ratings), len(self.network.items))[
+                :, 0
+            ]
+        return batch.values[:, 0]
+
+    def reasons(self, user: int) -> list[Part]:
+        """Parts that add up to the scores of the user in this row; none for an opaque model."""
+        (batch,) = self.scorer(np.array([user], dtype=np.int64))
+        if isinstance(batch, Weights):
+            return [Part(self.method.layer, *batch.of_first_user(*self.network.ratings.shape))]
+        return []
+
+
+def values_of(methods: Sequence[Method], name: str) -> np.ndarray:
+    """One parameter of each setting."""
+    return np.array([getattr(method, name) for method in methods])
+
+
+def power(base: np.ndarray, exponents: np.ndarray | float) -> np.ndarray:
+    """Each of ``base`` (rows) to each exponent (columns); 0 for a zero degree, whatever the power."""
+    column = np.asarray(base, dtype=float)[:, None]
+    raised = np.where(column > 0, column, 1) ** np.atleast_1d(exponents)
+    return np.where(column > 0, raised, 0)

@@ -1,0 +1,66 @@
+"""How alike two users are: in the items they collect, and in the social layer."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from csnlib.data.network import Network
+from csnlib.methods.base import power
+from csnlib.methods.restart import restart_similarity
+from csnlib.ranges import Choice, Range
+
+SOCIAL = Choice(("rwr", "lin", "lout"))
+CONTINUATION = Range(0, 1, open_high=True)
+DIRECTION = Choice(("influence", "walker"))
+TANIMOTO = Choice(("standard", "printed"))
+
+#: Takes the rows of a block of users; gives their similarity to every user.
+Similarity = Callable[[np.ndarray], np.ndarray]
+
+
+def preference(network: Network, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+    """p_ij = common items / √(k_i k_j), for each user i in ``rows``; 0 if either has no items."""
+    rows = np.asarray(rows)
+    scale = power(network.user_degrees, -0.5)
+    common = network.ratings[rows] @ network.collectors
+    common.data *= scale[common.indices, 0] * np.repeat(scale[rows], np.diff(common.indptr))
+    return common.toarray()
+
+
+def social_similarity(
+    network: Network,
+    rows: Sequence[int] | np.ndarray,
+    social: str = "rwr",
+    c: float = 0.9,
+    direction: str = "influence",
+    tanimoto: str = "standard",
+) -> np.ndarray:
+    """s_ij for each user i in ``rows``. ``Hybrid`` explains the parameters."""
+    return social_measure(network, social, c, direction, tanimoto)(np.asarray(rows, np.int64))
+
+
+def social_measure(
+    network: Network, social: str, c: float, direction: str, tanimoto: str
+) -> Similarity:
+    """Do once the work that all users' social similarities share."""
+    links = network.require_social()
+    if SOCIAL.check("social", social) == "rwr":
+        influence = DIRECTION.check("direction", direction) == "influence"
+        return restart_similarity(links, CONTINUATION.check("c", c), influence)
+    printed = TANIMOTO.check("tanimoto", tanimoto) == "printed"
+    return _tanimoto(csr_array(links.T) if social == "lin" else links, printed)
+
+
+def _tanimoto(contacts: csr_array, printed: bool) -> Similarity:
+    reverse = csr_array(contacts.T)
+    sizes = np.diff(contacts.indptr) ** (0.5 if printed else 1.0)
+
+    def similarity(rows: np.ndarray) -> np.ndarray:
+        common = contacts[rows] @ reverse
+        union = sizes[common.indices] + np.repeat(sizes[rows], np.diff(common.indptr)) - common.data
+        # The printed form's denominator can be negative, or 0 but for rounding.
+        common.data /= np.where(union > 1e-9, union, np.inf)
+        return common.toarray()
+
+    return similarity
