@@ -7,6 +7,8 @@ from .data.reading import read_split as read_split
 from .data.splits import Split as Split
 from .data.statistics import describe as describe
 from .data.synthetic import synthetic as synthetic
+from .data.time_splits import split_at as split_at
+from .data.time_splits import split_last as split_last
 from .errors import CsnError as CsnError
 from .evaluation.optima import best as best
 from .evaluation.recommend import recommend as recommend

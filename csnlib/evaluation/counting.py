@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from csnlib.evaluation.ties import TOLERANCE
+from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.lanes import WIDTH, compiled, count, flagged, lane_rows, load, repeat, store, where
 
 # Rows that stay in the processor's first cache while each test item meets them.

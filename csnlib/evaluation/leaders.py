@@ -6,7 +6,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from csnlib.evaluation.counting import shifted
-from csnlib.evaluation.ties import TOLERANCE, half_bits, shuffled
+from csnlib.evaluation.definitions import TOLERANCE
+from csnlib.evaluation.ties import half_bits, shuffled
 from csnlib.lanes import WIDTH, Links, compiled, flagged, lane_rows, load, repeat, store, where
 from csnlib.methods.weights import Tile
 

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from csnlib.data.network import Network
+from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.evaluation.passes import Pass
-from csnlib.evaluation.ties import TOLERANCE, half_bits, places_of, user_keys
+from csnlib.evaluation.ties import half_bits, places_of, user_keys
 from csnlib.evaluation.workers import in_threads
 from csnlib.methods.base import Fitted, Scores
 from csnlib.methods.own import as_method

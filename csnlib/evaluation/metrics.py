@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csnlib.evaluation.definitions import METRICS, USER_METRICS
 from csnlib.evaluation.passes import Pass
 from csnlib.evaluation.ranking import Ranked
 from csnlib.lanes import compiled
-
-USER_METRICS = ("precision", "recall", "f1", "auc", "ranking_score", "ndcg", "unscored")
-METRICS = (*USER_METRICS[:5], "hamming", "novelty", "coverage", *USER_METRICS[5:])
-LOWER_IS_BETTER = frozenset({"ranking_score", "novelty", "unscored"})
 
 
 class EmptyMeanWarning(UserWarning):

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from csnlib.errors import unknown_name
-from csnlib.evaluation.metrics import LOWER_IS_BETTER, METRICS
-from csnlib.evaluation.ties import TOLERANCE
+from csnlib.evaluation.definitions import LOWER_IS_BETTER, METRICS, TOLERANCE
 
 _NOT_PARAMETERS = {"method", "split", "length", "users", *METRICS}
 

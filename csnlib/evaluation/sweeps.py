@@ -14,7 +14,8 @@ from tqdm import tqdm
 
 from csnlib.data.splits import Split
 from csnlib.errors import CsnError
-from csnlib.evaluation.metrics import USER_METRICS, Tally, block_shares, user_metrics
+from csnlib.evaluation.definitions import USER_METRICS
+from csnlib.evaluation.metrics import Tally, block_shares, user_metrics
 from csnlib.evaluation.passes import Pass
 from csnlib.evaluation.saving import Progress
 from csnlib.evaluation.workers import Workers, in_threads

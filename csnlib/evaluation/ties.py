@@ -1,4 +1,4 @@
-"""When scores are tied, and the random order that breaks ties in lists.
+"""The random order that breaks ties in lists.
 
 The order is a shuffle of the items keyed by the seed and the user's id. It is a Feistel network,
 so it can be read both ways: an item's place, for a few tied items, or the item in each place, to
@@ -12,8 +12,6 @@ import numpy as np
 
 from csnlib.lanes import compiled
 
-#: Scores that differ by no more than this share of their size are tied.
-TOLERANCE = 1e-11
 _ROUNDS = 4
 
 

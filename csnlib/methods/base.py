@@ -123,7 +123,7 @@ def values_of(methods: Sequence[Method], name: str) -> np.ndarray:
 
 
 def power(base: np.ndarray, exponents: np.ndarray | float) -> np.ndarray:
-    """Each of ``base`` (rows) to each exponent (columns); 0 for a zero degree, whatever the power."""
+    """Each base (rows) to each exponent (columns); 0 for a zero degree, whatever the power."""
     column = np.asarray(base, dtype=float)[:, None]
     raised = np.where(column > 0, column, 1) ** np.atleast_1d(exponents)
     return np.where(column > 0, raised, 0)
