@@ -1,0 +1,1 @@
+"""Worksheets, their instant checks, and the marking of submissions."""

@@ -1,0 +1,50 @@
+"""What a worksheet needs to join students' dense NumPy code to the library."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from csnlib.course.layers import divide
+from csnlib.data.datasets import load
+from csnlib.data.network import Network
+
+__all__ = ["DenseMethod", "classroom_network", "divide", "layers"]
+
+MOST_USERS = 1000
+
+
+def classroom_network(dataset: str) -> Network:
+    """A named data set. A large one is cut to a seeded sample of users, so dense matrices fit."""
+    network = load(dataset)
+    follows = network.social_links()
+    if len(network.users) <= MOST_USERS:
+        return network
+    kept = np.random.default_rng(0).choice(network.users, MOST_USERS, replace=False)
+    links = network.links()
+    return Network.from_links(
+        links[links["user"].isin(kept)],
+        follows[follows["user"].isin(kept) & follows["leader"].isin(kept)],
+        name=f"sample of {dataset}",
+    )
+
+
+def layers(network: Network) -> tuple[np.ndarray, np.ndarray]:
+    """R and T as dense arrays."""
+    return network.ratings.toarray(), network.require_social().toarray()
+
+
+@dataclass
+class DenseMethod:
+    """Lets `csn.evaluate` run a function that turns R and T into a users × items score matrix."""
+
+    function: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    name = "mine"
+
+    def fit(self, network: Network) -> Self:
+        self.table = self.function(*layers(network))
+        return self
+
+    def scores(self, users: np.ndarray) -> np.ndarray:
+        return self.table[users]
