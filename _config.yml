@@ -21,18 +21,29 @@ latex:
 bibtex_bibfiles: [book/papers.bib, book/beyond.bib]
 
 sphinx:
-  extra_extensions:
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-    - sphinx_exercise
-    - sphinx-mathjax-offline
   recursive_update: true
   config:
+    # In full, to leave out Thebe, which Jupyter Book loads twice with an error in the console.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_exercise
+      - sphinx_external_toc
+      - sphinx_togglebutton
+      - sphinx-mathjax-offline
+      - sphinxcontrib.bibtex
     language: en
     autodoc_member_order: bysource
     autodoc_typehints: none
     default_role: code
     bibtex_reference_style: author_year
+    html_context: {default_mode: auto}
     html_show_copyright: false
     html_static_path: [book/_static]
     html_theme_options:

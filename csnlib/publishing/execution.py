@@ -8,7 +8,6 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
-from urllib.parse import quote
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -95,6 +94,6 @@ def _run(notebook: NotebookNode, kernel: AsyncKernelManager, environment: dict[s
 
 def used_results(results: Path, page: str) -> dict[str, str]:
     """The key of each result that a page asked for, and whether it was computed or replayed."""
-    log = results / f"{quote(page, safe='')}.used"
+    log = results / f"{page}.used"
     lines = log.read_text(encoding="utf-8").splitlines() if log.exists() else []
     return dict(line.split() for line in lines)

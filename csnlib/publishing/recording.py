@@ -19,6 +19,7 @@ TOLERANCE = 1e-6
 
 def rewrite_record(only: Sequence[str] = (), *, missing: bool = False) -> list[str]:
     """Record what these pages use, and drop what no page uses any more. Says what changed."""
+    pages.checkout("Only a checkout's record can be rewritten.")
     chosen = pages.find_pages(only)
     folder = record_folder()
     with TemporaryDirectory() as temporary:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import importlib.resources
 import os
 import re
 import shutil
@@ -22,6 +21,8 @@ from csnlib.errors import CsnError
 from csnlib.publishing import pages
 from csnlib.publishing.execution import execute, used_results
 from csnlib.publishing.folders import files_in, replacing
+from csnlib.publishing.notebooks import write_twins
+from csnlib.publishing.standalone import script_path
 from csnlib.resources import project_root
 from csnlib.study.entries import read_entries
 from csnlib.study.record import BUILT_IN, record_folder
@@ -48,13 +49,14 @@ def build_site(
 
         notebooks = run_pages(chosen, results, recorded=recorded)
         for page, notebook in notebooks.items():
-            _prepare(notebook, page, copy, "replayed" in used_results(results, page).values())
+            _prepare(notebook, copy, "replayed" in used_results(results, page).values())
             nbformat.write(notebook, copy / "book" / f"{page}.ipynb")
-        plotly = importlib.resources.files("plotly") / "package_data" / "plotly.min.js"
-        (copy / "book" / "_static" / "plotly.min.js").write_bytes(plotly.read_bytes())
+        shutil.copyfile(script_path("plotly.min.js"), copy / "book" / "_static" / "plotly.min.js")
 
         _configure(copy, list(notebooks), chosen if only else [])
         _run_sphinx(copy)
+        # A page's download button gives the clean notebook, not the one that Sphinx read.
+        write_twins(copy / "_build" / "html" / "_sources" / "book", list(notebooks))
         for path in (copy / "_build" / "html").iterdir():
             shutil.move(path, draft)
 
@@ -85,7 +87,7 @@ def _fetch_recorded_data(chosen: Sequence[str]) -> bool:
     return not needed or any(found)
 
 
-def _prepare(notebook: NotebookNode, page: str, copy: Path, replayed: bool) -> None:
+def _prepare(notebook: NotebookNode, copy: Path, replayed: bool) -> None:
     """Make an executed page fit for the web: files for its downloads, and notes where they go."""
     folder = copy / "book" / "_static" / "results"
     folder.mkdir(parents=True, exist_ok=True)
@@ -95,7 +97,7 @@ def _prepare(notebook: NotebookNode, page: str, copy: Path, replayed: bool) -> N
             continue
         cell.outputs = [out for out in cell.outputs if _markdown(out) != RECORDED_NOTE]
         for output in filter(_markdown, cell.outputs):
-            output.data["text/markdown"] = _with_files(_markdown(output), folder, page)
+            output.data["text/markdown"] = _with_files(_markdown(output), folder)
         if "parameters" in cell.metadata.get("tags", []):
             cell.metadata.tags = [*cell.metadata.tags, "hide-input"]
             cell.metadata.mystnb = {
@@ -103,18 +105,19 @@ def _prepare(notebook: NotebookNode, page: str, copy: Path, replayed: bool) -> N
                 "code_prompt_hide": "Hide this page’s parameters",
             }
     if replayed:
-        title = re.compile(r"^# .*$", re.MULTILINE)
         first = next(
-            c for c in notebook.cells if c.cell_type == "markdown" and title.search(c.source)
+            cell
+            for cell in notebook.cells
+            if cell.cell_type == "markdown" and pages.TITLE.search(cell.source)
         )
-        first.source = title.sub(rf"\g<0>\n\n{RECORDED_NOTE}\n", first.source, count=1)
+        first.source = pages.TITLE.sub(rf"\g<0>\n\n{RECORDED_NOTE}\n", first.source, count=1)
 
 
 def _markdown(output: NotebookNode) -> str:
     return output.get("data", {}).get("text/markdown", "")
 
 
-def _with_files(markdown: str, folder: Path, page: str) -> str:
+def _with_files(markdown: str, folder: Path) -> str:
     """Move embedded pictures and CSV into files, and let a tap open a picture at full size."""
     anchor = re.search(r'data-anchor="([\w-]+)"', markdown)
 
@@ -123,7 +126,7 @@ def _with_files(markdown: str, folder: Path, page: str) -> str:
         stem = f"{anchor[1] if anchor else 'item'}-{hashlib.sha256(content).hexdigest()[:8]}"
         name = f"{stem}.{embedded['image'] or 'csv'}"
         (folder / name).write_bytes(content)
-        return f"{'../' * (page.count('/') + 1)}_static/results/{name}"
+        return f"../_static/results/{name}"
 
     return IMAGE.sub(r'<a href="\1">\g<0></a>', EMBEDDED.sub(save, markdown))
 

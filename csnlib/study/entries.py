@@ -45,7 +45,6 @@ class Entry:
             dtype=self.columns,
             keep_default_na=False,
             na_values={name: [""] for name in self.incomplete},
-            float_precision="round_trip",
             skip_blank_lines=False,
         )
 

@@ -15,7 +15,6 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
-from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -169,7 +168,7 @@ def _log_use(key: str, how: str) -> None:
     """Note what a page asked for. The record needs no more: inner results are in the outer ones."""
     results, page = os.environ.get("CSN_RESULTS"), os.environ.get("CSN_PAGE")
     if results and page and not _nested.get():
-        with Path(results, f"{quote(page, safe='')}.used").open("a", encoding="utf-8") as log:
+        with Path(results, f"{page}.used").open("a", encoding="utf-8") as log:
             print(key, how, file=log)
 
 

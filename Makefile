@@ -1,0 +1,44 @@
+# Every target sets up .venv by itself, and needs only Python 3.11 or newer.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
+PYTHON ?= python3
+BIN := .venv/bin
+endif
+READY := .venv/.ready
+
+.PHONY: book test lint lab bench record notebooks
+
+# The website, in _build/html. ARGS=--recorded replays the record and downloads nothing.
+book: $(READY)
+	$(BIN)/csn book $(ARGS)
+
+# ARGS='-m "not slow"' leaves out the tests that build the site or run chapters.
+test: $(READY)
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+lab: $(READY)
+	$(BIN)/python -m jupyterlab notebooks $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+record: $(READY)
+	$(BIN)/csn record $(ARGS)
+
+notebooks: $(READY)
+	$(BIN)/csn notebooks
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or newer is needed. Name one: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	@echo ready > $@

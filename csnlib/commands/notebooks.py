@@ -1,0 +1,27 @@
+"""csn notebooks"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="A new or empty folder for your own copy.  [default: rewrite a checkout's notebooks/]",
+)
+def command(out: Path | None) -> None:
+    """Generate the chapters and worksheets as Jupyter notebooks."""
+    from csnlib.course.worksheets import write_student_notebooks
+    from csnlib.errors import CsnError
+    from csnlib.publishing import pages
+    from csnlib.publishing.notebooks import write_twins
+
+    if out and any(out.glob("[!.]*")):
+        raise CsnError(f"{out} is not empty, and may hold your work. Name a new folder.")
+    out = out or pages.checkout("Name a folder for the notebooks with --out.") / "notebooks"
+    write_twins(out, pages.chapters())
+    write_student_notebooks(out / "worksheets")
+    click.echo(f"Wrote {out}", err=True)

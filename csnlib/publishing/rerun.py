@@ -1,0 +1,102 @@
+"""Running one chapter with other parameters, into a folder of its own."""
+
+import json
+import platform
+import re
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from csnlib.data.catalogue import NAMES
+from csnlib.data.downloads import sha256
+from csnlib.errors import CsnError, unknown_name
+from csnlib.publishing import pages
+from csnlib.publishing.execution import execute, used_results
+from csnlib.publishing.folders import replacing
+from csnlib.publishing.markup import with_links
+from csnlib.publishing.notebooks import twin
+from csnlib.publishing.parameters import read_parameters
+from csnlib.publishing.standalone import standalone_html
+from csnlib.study.entries import Entry, read_entries
+from csnlib.study.record import OWN_DATA, names, record_folder
+
+FILE_PARAMETERS = ("ratings", "social", "test")
+PACKAGES = ("csnlib", "numpy", "scipy", "pandas", "numba", "matplotlib")
+SITE_LINK = re.compile(r'<a href="[\w-]+\.html[^"]*">(.*?)</a>')
+
+
+def run_chapter(page: str, given: Mapping[str, Any], out: Path, *, recorded: bool = False) -> None:
+    """Leave the notebook, a web page, the figures, the tables and a manifest in `out`."""
+    defaults = {name: parameter.default for name, parameter in read_parameters(page).items()}
+    changed = _checked(page, given)
+    notebook = twin(page, _nowhere)
+    _inject(notebook, changed)
+    with replacing(out, "run") as draft, TemporaryDirectory() as temporary:
+        results = Path(temporary)
+        execute(
+            {page: notebook}, results, recorded=recorded, environment={"CSN_OUTPUT": str(draft)}
+        )
+        for cell in notebook.cells:
+            for output in cell.get("outputs", []):
+                if markdown := output.get("data", {}).get("text/markdown"):
+                    unlinked = SITE_LINK.sub(r"\1", with_links(markdown, page, _nowhere))
+                    output.data["text/markdown"] = unlinked
+        nbformat.write(notebook, draft / f"{page}.ipynb")
+        page_html = standalone_html(notebook, pages.title(page))
+        (draft / f"{page}.html").write_text(page_html, encoding="utf-8")
+        manifest = json.dumps(_manifest(page, defaults | changed, results), indent=1)
+        (draft / "manifest.json").write_text(f"{manifest}\n", encoding="utf-8")
+
+
+def _nowhere(page: str, heading: str) -> str:
+    """A run stands alone, so it has no other pages to link to."""
+    return ""
+
+
+def _checked(page: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse now what would otherwise fail, or be ignored, in the middle of the work."""
+    declared = read_parameters(page)
+    values = {}
+    for name, value in given.items():
+        if name not in declared:
+            raise unknown_name("parameter", name, declared)
+        values[name] = value = declared[name].checked(value)
+        if name == "datasets" and (unknown := set(names(value)) - set(NAMES)):
+            raise unknown_name("data set", min(unknown), NAMES)
+        if name in FILE_PARAMETERS and value and not declared[name].default:
+            values[name] = str(Path(value).expanduser())
+            if not Path(values[name]).is_file():
+                raise CsnError(f"The parameter {name} names {value}, but there is no such file.")
+    return values
+
+
+def _inject(notebook: NotebookNode, values: Mapping[str, Any]) -> None:
+    """Put the new values after the defaults, in a cell that papermill knows as its own."""
+    for position, cell in enumerate(notebook.cells):
+        if values and "parameters" in cell.metadata.get("tags", []):
+            lines = [f"{name} = {value!r}" for name, value in values.items()]
+            injected = nbformat.v4.new_code_cell("\n".join(["# This run's values", *lines]))
+            injected.metadata.tags = ["injected-parameters"]
+            notebook.cells.insert(position + 1, injected)
+            return
+
+
+def _manifest(page: str, parameters: dict[str, Any], results: Path) -> dict[str, Any]:
+    replayed = [key for key, how in used_results(results, page).items() if how == "replayed"]
+    entries = [*read_entries(results).values(), *(Entry.read(record_folder(), k) for k in replayed)]
+    checksums = {entry.dataset: entry.checksums for entry in entries if entry and entry.checksums}
+    files = [Path(parameters[name]) for name in FILE_PARAMETERS if parameters.get(name)]
+    if own := {path.name: sha256(path) for path in files if path.is_file()}:
+        checksums[OWN_DATA] = own
+    return {
+        "chapter": page,
+        "parameters": parameters,
+        "versions": {"python": platform.python_version()} | {n: version(n) for n in PACKAGES},
+        "data_checksums": checksums,
+        "replayed_from_record": replayed,
+    }

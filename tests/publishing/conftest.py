@@ -1,0 +1,110 @@
+"""One build of the site for all tests, a browser to read it, and a tiny book to experiment on."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import csnlib
+from csnlib.publishing.site import build_site
+from csnlib.resources import project_root
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """A folder with html/ and results/: computed if $CSN_DATA has the data, else replayed."""
+    folder = tmp_path_factory.mktemp("build")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CSN_DATA", os.environ.get("CSN_DATA") or str(folder / "no data"))
+        build_site(folder / "html", results=folder / "results")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(request):
+    """The built site. $CSN_SITE names one that is there already."""
+    given = os.environ.get("CSN_SITE")
+    return Path(given).resolve() if given else request.getfixturevalue("build") / "html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
+    if not path:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_file(browser):
+    """Opens files offline. A console error, or a request that leaves the disk, fails the test."""
+    problems = []
+    context = browser.new_context(offline=True)
+
+    def note_outside(request):
+        if not request.url.startswith(("file:", "data:", "blob:")):
+            problems.append(f"outside request: {request.url}")
+
+    context.on("request", note_outside)
+    context.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    context.on("weberror", lambda error: problems.append(str(error.error)))
+
+    def open_(path, suffix=""):
+        page = context.new_page()
+        page.goto(path.as_uri() + suffix)
+        page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
+        return page
+
+    yield open_
+    context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def open_page(open_file, site):
+    """`open_page("walk-method")` is that page of the site, from file://."""
+    return lambda name: open_file(site / "book" / f"{name}.html")
+
+
+class TinyBook:
+    """A copy of the library beside the two-page book in tiny_book/, as a checkout has them."""
+
+    def __init__(self, folder):
+        self.root = folder / "checkout é"
+        self.work = folder / "work é"
+        self.work.mkdir()
+        shutil.copytree(Path(__file__).parent / "tiny_book", self.root)
+        shutil.copytree(Path(csnlib.__file__).parent, self.root / "csnlib")
+        for name in "book/_static", "data/figure1":
+            shutil.copytree(project_root() / name, self.root / name)
+        for name in "_config.yml", "pyproject.toml", "book/bibliography.md":
+            shutil.copy(project_root() / name, self.root / name)
+        for bibliography in project_root().glob("book/*.bib"):
+            (self.root / "book" / bibliography.name).touch()
+
+    def start(self, *arguments, **environment):
+        paths = os.pathsep.join(filter(None, [str(self.root), os.environ.get("PYTHONPATH")]))
+        return subprocess.Popen(
+            [sys.executable, "-c", "from csnlib.cli import main; main()", *arguments],
+            cwd=self.work,
+            env=os.environ | {"PYTHONPATH": paths} | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    def csn(self, *arguments, fails=False, **environment):
+        process = self.start(*arguments, **environment)
+        said = process.communicate()[0]
+        assert (process.returncode != 0) == fails, said
+        return said
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return TinyBook(tmp_path)
