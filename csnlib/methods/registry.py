@@ -20,6 +20,14 @@ CLASS_NAMES = {
     "bhc": "BHC",
     "pd": "PreferentialDiffusion",
     "brw": "BiasedRandomWalk",
+    "weighted-brw": "WeightedWalk",
+    "popularity": "Popularity",
+    "itemknn": "ItemKNN",
+    "rp3beta": "RP3beta",
+    "ease": "EASE",
+    "social-ease": "SocialEASE",
+    "blend": "Blend",
+    "auto": "Auto",
 }
 
 

@@ -57,6 +57,9 @@ METHODS = {
     "itemknn": "Item kNN",
     "rp3beta": "RP3beta",
     "ease": "EASE",
+    "social-ease": "Social EASE",
+    "weighted-brw": "Weighted walk",
+    "blend": "Blend",
     "auto": "Auto",
 }
 COLUMNS = {
@@ -69,6 +72,7 @@ COLUMNS = {
     "beta": "β",
     "lam": "λ",
     "eps": "ε",
+    "gamma": "γ",
     "steps": "Steps",
 }
 LABELS = DATASETS | METRICS | METHODS | COLUMNS

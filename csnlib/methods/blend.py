@@ -1,0 +1,189 @@
+"""The method that ``auto`` tunes: three ways to weigh other users, added up."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, hstack
+
+from csnlib.data.network import Network
+from csnlib.methods import regression
+from csnlib.methods.base import Fitted, Method, Part, Scorer, Scores, parameter, power
+from csnlib.methods.regression import ridge_inverse
+from csnlib.methods.similarities import preference
+from csnlib.methods.walk import Moves
+from csnlib.ranges import Range
+
+#: Takes the rows of a block of users; gives their weight for every user.
+Weigher = Callable[[np.ndarray], np.ndarray]
+
+WALK_LAM = 0.3
+# A link from each user to themselves makes a direct tie count, and not only a shared contact.
+SELF_LINK, CIRCLE_SELF_LINK = 6, 3
+CIRCLE_L2, CIRCLE_DAMPING = 8, 0.1
+#: The circle has half the say for a user with this many items.
+HALF_KNOWN = 2
+
+
+@dataclass(frozen=True)
+class Blend(Method):
+    """score = known · ((1 − walk_share) · regression + walk_share · walk) + (1 − known) · circle.
+
+    Each part is g_o · Σ_{j≠i} w_ij R_jo, with each user's weights scaled to length 1, and
+    known = k_i / (k_i + 2). The regression fits a user's items and contacts from other users'.
+    The walk is paper 2's. The circle is a regression on contacts alone, and comes down to
+    popularity for a user without any. Above 10,000 users the regression is left out, and the
+    circle weighs users by the squared cosine of their contacts.
+
+    Attributes:
+        l2: The regression's penalty for a typical user, above 0.
+        social_weight: What a social link is worth beside an item link. At 0 the regression and
+            the walk keep to the item layer, as they do when there is no other.
+        walk_share: From 0 to 1.
+        damping: g_o is in proportion to k_o^−damping; from 0 to 1.
+    """
+
+    name = "blend"
+    swept = ("walk_share", "damping")
+
+    l2: float = parameter(600.0, Range(0, open_low=True))
+    social_weight: float = parameter(0.3, Range(0, 100))
+    walk_share: float = parameter(0.2, Range(0, 1))
+    damping: float = parameter(0.3, Range(0, 1))
+
+    @classmethod
+    def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
+        return _Scorer(methods, network)
+
+    def fit(self, network: Network) -> Fitted:
+        return _FittedBlend(self, network, _Scorer([self], network))
+
+
+def is_small(network: Network) -> bool:
+    """Whether the parts that need a dense matrix can be used."""
+    return len(network.users) <= regression.MOST_USERS
+
+
+class _Scorer:
+    def __init__(self, methods: Sequence[Blend], network: Network) -> None:
+        self.network, first = network, methods[0]
+        social_weight = first.social_weight if network.has_social else 0
+        self.circle, self.walk = _circle(network), _walk(network, social_weight > 0)
+        small = is_small(network)
+        self.regression = _regression(network, first.l2, social_weight) if small else None
+        self.known = (network.user_degrees / (network.user_degrees + HALF_KNOWN))[:, None]
+        self.circle_factors = _damped(network.item_degrees, CIRCLE_DAMPING)
+        self.settings = [
+            (each.walk_share, _damped(network.item_degrees, each.damping)) for each in methods
+        ]
+
+    def weights(self, rows: np.ndarray) -> list[np.ndarray]:
+        """w of the regression, the walk and the circle."""
+        known = self.known[rows]
+        walk = known * _unit_length(self.walk(rows), rows)
+        fit = known * _unit_length(self.regression(rows), rows) if self.regression else walk
+        return [fit, walk, (1 - known) * _unit_length(self.circle(rows), rows)]
+
+    def __call__(self, rows: np.ndarray) -> Iterator[Scores]:
+        fit, walk, circle = (
+            np.ascontiguousarray(weights @ self.network.ratings) for weights in self.weights(rows)
+        )
+        walk -= fit
+        circle *= self.circle_factors
+        for setting, (walk_share, factors) in enumerate(self.settings):
+            scores = walk * walk_share
+            scores += fit
+            scores *= factors
+            scores += circle
+            yield Scores(np.array([setting]), scores[:, None])
+
+
+class _FittedBlend(Fitted):
+    scorer: _Scorer
+
+    def reasons(self, user: int) -> list[Part]:
+        """A regression mixes the layers, so another user counts for the layer that ties the two.
+
+        That is both, if they share an item and a social link; else the item layer, if they share
+        an item; else the social layer. The circle is social for a user who has contacts.
+        """
+        fit, walk, circle = (weights[0] for weights in self.scorer.weights(np.array([user])))
+        ((walk_share, factors),) = self.scorer.settings
+        taste = fit + walk_share * (walk - fit)
+        contacts, layers = np.zeros(len(taste), bool), np.full(len(taste), "item", object)
+        if self.network.social is not None:
+            contacts[self.network.social[[user]].indices] = True
+            contacts[self.network.social[:, [user]].nonzero()[0]] = True
+        if contacts.any() and self.method.parameters["social_weight"]:
+            layers[contacts] = "both"
+            layers[preference(self.network, [user])[0] == 0] = "social"
+        parts = [Part(layer, taste * (layers == layer), factors) for layer in sorted(set(layers))]
+        circle_layer = "social" if contacts.any() else "item"
+        return [*parts, Part(circle_layer, circle, self.scorer.circle_factors)]
+
+
+def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
+    layers = [_rare_columns_first(network.ratings)]
+    if social_weight:
+        layers += [
+            social_weight * _rare_columns_first(each) for each in _contacts(network, SELF_LINK)
+        ]
+    features = hstack(layers, format="csr")
+    # A user with many links would otherwise be fitted much more closely than one with few.
+    sizes = features.power(2).sum(axis=1) + 1
+    inverse = ridge_inverse(features, l2 * np.sqrt(sizes / sizes.mean()))
+    return lambda rows: -inverse[rows]
+
+
+def _walk(network: Network, follows: bool) -> Weigher:
+    users = len(network.users)
+    social = network.require_social() if follows else csr_array((users, users))
+    moves = Moves(network, social, np.ones(len(network.items)))
+    return lambda rows: list(moves.walk(rows, np.array([WALK_LAM]), steps=3))[-1][:, :, 0]
+
+
+# It has no parameter, so all the settings that are tried on a network share it.
+@lru_cache(maxsize=1)
+def _circle(network: Network) -> Weigher:
+    collects = network.user_degrees > 0
+    everyone = collects / max(collects.sum(), 1)
+    if not network.has_social:
+        return lambda rows: np.tile(everyone, (len(rows), 1))
+    contacts = hstack(_contacts(network, CIRCLE_SELF_LINK), format="csr")
+    features = csr_array(contacts * power(contacts.power(2).sum(axis=1), -0.5))
+    if not is_small(network):
+        columns = csr_array(features.T)
+        return lambda rows: (
+            (features[rows] @ columns).power(2).toarray() * collects + everyone / 1e3
+        )
+    # The column of ones is an intercept. The large penalty stops users without items from being
+    # taken as evidence that people like them collect nothing.
+    features = hstack([features, csr_array(np.ones((len(collects), 1)))], format="csr")
+    inverse = ridge_inverse(features, np.where(collects, CIRCLE_L2, 1e6))
+    return lambda rows: -inverse[rows] * collects
+
+
+def _contacts(network: Network, self_link: float) -> list[csr_array]:
+    """Each user's leaders, and each user's followers."""
+    leaders = network.require_social() + self_link * eye_array(len(network.users))
+    return [csr_array(leaders), csr_array(leaders.T)]
+
+
+def _rare_columns_first(layer: csr_array) -> csr_array:
+    """Sharing a column counts in proportion to 1 / √degree, and as much as before on average."""
+    degrees = np.bincount(layer.indices, minlength=layer.shape[1]).astype(float)
+    scale = (degrees**2).sum() / max((degrees**1.5).sum(), 1)
+    return csr_array(layer * np.sqrt(scale * power(degrees, -0.5)[:, 0]))
+
+
+def _damped(degrees: np.ndarray, damping: float) -> np.ndarray:
+    """g, which is 1 at the degree of a typical link's item, so that parts keep their sizes."""
+    typical = max(degrees @ degrees / max(degrees.sum(), 1), 1)
+    return power(degrees / typical, -damping)[:, 0]
+
+
+def _unit_length(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    weights[np.arange(len(rows)), rows] = 0
+    return weights * power(np.linalg.norm(weights, axis=1), -1)

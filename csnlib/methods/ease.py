@@ -1,0 +1,80 @@
+"""EASE (Steck, 2019): each item's column is regressed on all the other columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from csnlib.data.network import Network
+from csnlib.lanes import Links, compiled
+from csnlib.methods.base import Method, Scorer, parameter
+from csnlib.methods.regression import ridge_inverse
+from csnlib.methods.weights import Weights
+from csnlib.ranges import Range
+
+
+@dataclass(frozen=True)
+class EASE(Method):
+    """score = (X B)_io, with X = R, P = (XᵀX + l2 · I)⁻¹ and B = I − P / diag(P).
+
+    We invert over users instead. With K = (X Xᵀ + l2 · I)⁻¹ and the item's column x_o,
+    w_ij = −l2 · K_ij and g_o = 1 / (1 − x_oᵀ K x_o). That is exact for every candidate, and 1 too
+    low for a collected item. A network may have at most 10,000 users.
+
+    Attributes:
+        l2: The ridge penalty, above 0.
+    """
+
+    name = "ease"
+
+    l2: float = parameter(300.0, Range(0, open_low=True))
+
+    def features(self, network: Network) -> csr_array:
+        """X."""
+        return network.ratings
+
+    @classmethod
+    def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
+        l2 = methods[0].l2
+        inverse = ridge_inverse(methods[0].features(network), l2)
+        factors = 1 / (1 - _leverages(inverse, Links.of(network.collectors)))
+
+        def score(rows: np.ndarray) -> Iterator[Weights]:
+            weights = -l2 * inverse[rows, :, None]
+            yield Weights.from_dense(np.arange(len(methods)), weights, factors[:, None])
+
+        return score
+
+
+@dataclass(frozen=True)
+class SocialEASE(EASE):
+    """EASE in which following someone, or being followed by them, counts as collecting an item.
+
+    X = [R, social_weight · T, social_weight · Tᵀ].
+
+    Attributes:
+        social_weight: What a social link is worth beside an item link, from 0 to 100.
+    """
+
+    name = "social-ease"
+    layer = "both"
+
+    social_weight: float = parameter(0.3, Range(0, 100))
+
+    def features(self, network: Network) -> csr_array:
+        social = self.social_weight * network.require_social()
+        return hstack([network.ratings, social, social.T], format="csr")
+
+
+@compiled
+def _leverages(inverse: np.ndarray, collectors: Links) -> np.ndarray:
+    """x_oᵀ K x_o for each item."""
+    sums = np.zeros(len(collectors.starts) - 1)
+    for item in range(len(sums)):
+        users = collectors.targets[collectors.starts[item] : collectors.starts[item + 1]]
+        for first in users:
+            for second in users:
+                sums[item] += inverse[first, second]
+    return sums

@@ -1,0 +1,41 @@
+"""What a search among settings leaves behind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import pandas as pd
+
+from csnlib.methods.base import Method
+
+M = TypeVar("M", bound=Method, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial(Generic[M]):
+    """The settings that were tried on validation links.
+
+    Attributes:
+        picked: The one to use.
+        tried: All of them.
+        results: A row of metrics for each.
+        tuned: The parameters that tell them apart.
+    """
+
+    picked: M
+    tried: Sequence[M]
+    results: pd.DataFrame
+    tuned: tuple[str, ...]
+
+    def table(self) -> pd.DataFrame:
+        """The results, with each ``setting`` as text and a column that marks the ``picked`` one."""
+        return self.results.assign(
+            setting=[setting_text(each, self.tuned) for each in self.tried],
+            picked=[each is self.picked for each in self.tried],
+        )
+
+
+def setting_text(method: Method, names: Sequence[str]) -> str:
+    """These parameters as they are typed after ``-p``: ``alpha=3 beta=0.4``."""
+    values = ((name, method.parameters[name]) for name in names)
+    return " ".join(f"{k}={v:g}" if isinstance(v, float) else f"{k}={v}" for k, v in values)
