@@ -41,6 +41,7 @@ sphinx:
     language: en
     autodoc_member_order: bysource
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
     default_role: code
     bibtex_reference_style: author_year
     html_context: {default_mode: auto}
@@ -51,7 +52,10 @@ sphinx:
       use_fullscreen_button: false
       footer_content_items: []
     html_js_files: [book.js]
+    toc_object_entries_show_parents: hide
     myst_heading_anchors: 3
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
     nb_merge_streams: true
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show code

@@ -98,7 +98,7 @@ def _role(name: str, content: str, equations: list[str]) -> str:
 @functools.cache
 def _labels() -> dict[str, tuple[str, str]]:
     """The page and heading of every label in the book."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for page in pages.all_pages():
         myst = pages.source_path(page).read_text(encoding="utf-8")
         exercises = re.findall(r"\{exercise\} (.*)\n:label: *([\w-]+)", myst)

@@ -56,7 +56,7 @@ def choose_data(
         raise CsnError("The parameter social names a file, so ratings must name one too.")
     if isinstance(datasets, str):
         datasets = list(dict.fromkeys(name.strip() for name in datasets.split(",") if name.strip()))
-    sources = [datasets] if isinstance(datasets, Network) else list(datasets)
+    sources: list[Source] = [datasets] if isinstance(datasets, Network) else list(datasets)
     if not sources:
         raise CsnError("The parameter datasets is empty. Name a data set, such as synthetic.")
     return sources
