@@ -82,6 +82,25 @@ def store(_: Any, array: Any, row: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def gather(_: Any, table: Any, row: Any, columns: Any) -> Any:
+    """``table[row, columns]``, for a C-ordered table and an array of ``WIDTH`` columns."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        cells = context.make_array(table)(context, builder, args[0])
+        places = context.make_array(columns)(context, builder, args[2]).data
+        row_number = context.cast(builder, args[1], row, types.int64)
+        width = builder.extract_value(cells.shape, 1)
+        start = builder.gep(cells.data, [builder.mul(row_number, width)])
+        vector = context.get_value_type(FLOATS)(None)
+        for lane in map(cgutils.int32_t, range(WIDTH)):
+            cell = builder.gep(start, [builder.load(builder.gep(places, [lane]))])
+            vector = builder.insert_element(vector, builder.load(cell), lane)
+        return vector
+
+    return FLOATS(table, row, columns), generate
+
+
+@intrinsic
 def repeat(_: Any, value: Any) -> Any:
     """The same number in every lane."""
     element = types.unliteral(value)

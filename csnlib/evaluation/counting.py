@@ -7,12 +7,20 @@ lane's other candidates, which score 0.
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.lanes import WIDTH, compiled, count, flagged, lane_rows, load, repeat, store, where
 
-# Rows that stay in the processor's first cache while each test item meets them.
-_CHUNK = 128
+# Rows are taken in chunks, whose members are the bits of one integer. That spares the processor
+# both branches to guess and lists to write.
+CHUNK = 64
+
+
+@compiled
+def chunk_bits(rows_left: int) -> int:
+    """A bit for each row of the next chunk."""
+    return -1 if rows_left >= CHUNK else (1 << rows_left) - 1
 
 
 @compiled
@@ -55,22 +63,18 @@ def rank_sums(
     Most candidates are below most test items, and drop out at once.
     """
     halves = repeat(0)
-    active = np.empty(_CHUNK, np.uint32)
-    for first in range(0, rows, _CHUNK):
-        left = np.uint64(min(_CHUNK, rows - first))
-        for place in range(_CHUNK):
-            active[place] = first + place
+    for first in range(0, rows, CHUNK):
+        active = chunk_bits(rows - first)
         for test in range(len(low)):
-            lowest, highest, kept = load(low, test), load(high, test), np.uint64(0)
-            for place in range(left):
-                row = active[place]
-                values = load(scores, row)
+            lowest, highest, waiting = load(low, test), load(high, test), active
+            while waiting:
+                place = trailing_zeros(waiting)
+                waiting &= waiting - 1
+                values = load(scores, first + place)
                 reached = values >= lowest
                 halves = count(count(halves, reached), values > highest)
-                active[kept] = row
-                kept += np.uint64(flagged(reached) != 0)
-            left = kept
-            if not left:
+                active ^= np.int64(flagged(reached) == 0) << place
+            if not active:
                 break
 
     totals, sums = np.empty((1, WIDTH), np.int64), np.empty(WIDTH)

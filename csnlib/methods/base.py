@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from csnlib.data.network import Network
+from csnlib.errors import CsnError
 from csnlib.lanes import Links
 from csnlib.methods.weights import Weights, write_scores
 from csnlib.ranges import Choice, Range
@@ -120,6 +121,19 @@ class Fitted:
 def values_of(methods: Sequence[Method], name: str) -> np.ndarray:
     """One parameter of each setting."""
     return np.array([getattr(method, name) for method in methods])
+
+
+def check_magnitudes(*powers: tuple[np.ndarray, float]) -> None:
+    """Refuse a product of (bases, exponent) that would round to 0 or to infinity, and so tie."""
+    digits = 0.0
+    for bases, exponent in powers:
+        extremes = [bases.min(initial=1, where=bases > 0), bases.max(initial=1)]
+        digits += abs(exponent) * np.abs(np.log10(extremes)).max()
+    if digits > 300:
+        raise CsnError(
+            f"These parameters spread the weights over {digits:,.0f} powers of ten, and the limit "
+            "is 300. Use smaller exponents."
+        )
 
 
 def power(base: np.ndarray, exponents: np.ndarray | float) -> np.ndarray:

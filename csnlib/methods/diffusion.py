@@ -8,7 +8,7 @@ import numpy as np
 
 from csnlib.data.network import Network
 from csnlib.lanes import Links, compiled
-from csnlib.methods.base import Method, Scorer, parameter, power, values_of
+from csnlib.methods.base import Method, Scorer, check_magnitudes, parameter, power, values_of
 from csnlib.methods.weights import Factor, Weights
 from csnlib.ranges import Range
 
@@ -116,7 +116,9 @@ class PreferentialDiffusion(Diffusion):
 
     @classmethod
     def shares(cls, methods: Sequence[Self], network: Network) -> tuple[np.ndarray, ...]:
-        appeal = power(network.item_degrees, values_of(methods, "eps"))
+        exponents = values_of(methods, "eps")
+        check_magnitudes((network.item_degrees, np.abs(exponents).max()))
+        appeal = power(network.item_degrees, exponents)
         totals = network.ratings @ appeal
         return power(network.item_degrees, -1), 1 / np.where(totals > 0, totals, np.inf), appeal
 

@@ -10,7 +10,7 @@ import numpy as np
 from csnlib.data.network import Network
 from csnlib.lanes import compiled
 from csnlib.methods import similarities
-from csnlib.methods.base import Method, Scorer, parameter, values_of
+from csnlib.methods.base import Method, Scorer, check_magnitudes, parameter, values_of
 from csnlib.methods.weights import Factor, Weights, links_where
 from csnlib.ranges import Range
 
@@ -48,31 +48,31 @@ class Hybrid(Method):
     @classmethod
     def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
         alphas, betas = values_of(methods, "alpha"), values_of(methods, "beta")
-        first = methods[0]
-        options = (first.social, first.c, first.direction, first.tanimoto)
+        options = (methods[0].social, methods[0].c, methods[0].direction, methods[0].tanimoto)
         measure = similarities.social_measure(network, *options) if betas.any() else None
         # A positive exponent drops the neighbours whose similarity is 0, so four cases arise.
         cases = [
             np.flatnonzero(((alphas > 0) == by_items) & ((betas > 0) == by_friends))
             for by_items, by_friends in product((True, False), repeat=2)
         ]
-        axes = [(case, _axis(alphas[case]), _axis(betas[case])) for case in cases if len(case)]
+        cases = [case[_in_patches(alphas[case], betas[case])] for case in cases if len(case)]
+        axes = [(case, _axis(alphas[case]), _axis(betas[case])) for case in cases]
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
             preference = similarities.preference(network, rows)
             social = measure(rows) if measure else preference
-            for settings, alpha_axis, beta_axis in axes:
+            for settings, (alphas, alpha_columns), (betas, beta_columns) in axes:
                 kept = rows[:, None] != np.arange(len(network.users))
-                pairs = ((preference, *alpha_axis), (social, *beta_axis))
-                for similarity, exponents, _ in pairs:
-                    if exponents.any():
-                        kept &= similarity > 0
+                if alphas.any():
+                    kept &= preference > 0
+                if betas.any():
+                    kept &= social > 0
                 neighbours, entries = links_where(kept)
-                factors = [
-                    Factor.of(_powers(similarity.take(entries), exponents), columns)
-                    for similarity, exponents, columns in pairs
-                ]
-                yield Weights.of(settings, neighbours, *factors)
+                p, s = preference.take(entries), social.take(entries)
+                check_magnitudes((p, alphas[-1]), (s, betas[-1]))
+                first = Factor.of(_powers(p, alphas), alpha_columns)
+                second = Factor.of(_powers(s, betas), beta_columns)
+                yield Weights.of(settings, neighbours, first, second)
 
         return score
 
@@ -90,6 +90,12 @@ class UserCF(Method):
 
 def _axis(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(values, return_inverse=True)
+
+
+def _in_patches(alphas: np.ndarray, betas: np.ndarray) -> np.ndarray:
+    """An order in which each tile is a 4 × 4 patch of the grid, since like lanes rank faster."""
+    strips = _axis(alphas)[1] // 4
+    return np.lexsort((alphas, np.where(strips % 2, -betas, betas), strips))
 
 
 @compiled

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csnlib.errors import CsnError
-from csnlib.lanes import WIDTH, Links, compiled, lane_rows, load, repeat, store
+from csnlib.lanes import WIDTH, Links, compiled, gather, lane_rows, load, repeat, store, where
 
 
 class Factor(NamedTuple):
@@ -22,10 +21,7 @@ class Factor(NamedTuple):
 
     @classmethod
     def of(cls, table: np.ndarray, columns: np.ndarray) -> Factor:
-        table = np.ascontiguousarray(table, dtype=float)
-        if not np.isfinite(table.sum()):
-            raise CsnError("The scores overflow at these parameters. Use smaller exponents.")
-        return cls(table, columns.astype(np.uint32))
+        return cls(np.ascontiguousarray(table, dtype=float), columns.astype(np.uint32))
 
 
 class Weights(NamedTuple):
@@ -187,37 +183,39 @@ def fill_tile(tile: Tile, reach: Reach, weights: Weights, first_pair: int, lanes
             total = total + load(table, slots[link])
         store(scores, row, total)
 
-    factors = weights.items.table
-    if len(factors):
-        columns = np.empty(WIDTH, np.uint32)
-        for lane in range(WIDTH):
-            columns[lane] = weights.items.columns[(first_pair + lane) % len(weights.settings)]
-        for row, item in enumerate(tile.item_of_row):
-            for lane in range(WIDTH):
-                scores[row, lane] *= factors[item, columns[lane]]
+    factors, columns = weights.items.table, _lane_columns(weights.items, first_pair)
+    for row in range(len(tile.item_of_row) if len(factors) else 0):
+        store(scores, row, load(scores, row) * gather(factors, tile.item_of_row[row], columns))
 
 
 @compiled
 def _fill_weights(reach: Reach, weights: Weights, first_pair: int, lanes: int) -> None:
-    table, (starts, neighbours) = reach.weights, weights.neighbours
-    first, second = weights.first.table, weights.second.table
+    table, (starts, neighbours), settings = reach.weights, weights.neighbours, len(weights.settings)
+    first, first_columns = weights.first.table, _lane_columns(weights.first, first_pair)
+    second, second_columns = weights.second.table, _lane_columns(weights.second, first_pair)
     for slot in range(len(table)):
         store(table, slot, repeat(0.0))
-    lane = 0
-    while lane < lanes:
-        user, setting = divmod(first_pair + lane, len(weights.settings))
-        run = min(lanes - lane, len(weights.settings) - setting)
-        first_columns, second_columns = (
-            weights.first.columns[setting:],
-            weights.second.columns[setting:],
-        )
+    owners = np.full(WIDTH, -1.0)
+    for lane in range(lanes):
+        owners[lane] = (first_pair + lane) // settings
+    for user in range(first_pair // settings, (first_pair + lanes - 1) // settings + 1):
+        owned = load(owners, 0) == repeat(float(user))
         for entry in range(starts[user], starts[user + 1]):
             slot = reach.slot_of_user[neighbours[entry]]
-            for step in range(np.uint64(run)):
-                table[slot, np.uint64(lane) + step] = (
-                    first[entry, first_columns[step]] * second[entry, second_columns[step]]
-                )
-        lane += run
+            if settings == 1:
+                column, other = first_columns[0], second_columns[0]
+                table[slot, user - first_pair] = first[entry, column] * second[entry, other]
+            else:
+                weight = gather(first, entry, first_columns) * gather(second, entry, second_columns)
+                store(table, slot, where(owned, weight, load(table, slot)))
+
+
+@compiled
+def _lane_columns(factor: Factor, first_pair: int) -> np.ndarray:
+    columns = np.empty(WIDTH, np.uint32)
+    for lane in range(WIDTH):
+        columns[lane] = factor.columns[(first_pair + lane) % len(factor.columns)]
+    return columns
 
 
 @compiled
