@@ -1,0 +1,121 @@
+"""The diffusion baselines (Fig. 7), and mass diffusion against the hybrid (Tables 3–4)."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+import csnlib as csn
+from csnlib.data.network import Network
+from csnlib.selection.statistics import paired_differences
+from csnlib.study.paper1.design import METRICS, Design
+from csnlib.study.record import experiment
+
+LAMS = tuple(step / 10 for step in range(11))
+HELD_OUT_SHARE = 0.1
+# The two ways to finish after tuning, by the attribute of a three-way split that each uses.
+TRAINING = {"80%": "final", "90%": "refitted"}
+# The end of its parameter's range at which paper 1 has each method's AUC highest.
+CLAIMED_BEST = {"hhp": "max", "bhc": "min", "pd": "max"}
+
+
+def _diffusion(method: str, parameter: float) -> Any:
+    if method == "pd":
+        return csn.PreferentialDiffusion(eps=parameter)
+    return {"hhp": csn.HHP, "bhc": csn.BHC}[method](lam=parameter)
+
+
+@experiment
+def diffusion_curves(network: Network, design: Design, lams: Sequence[float]) -> pd.DataFrame:
+    """HHP and BHC at each lambda, and PD at each eps = −lambda, on one split."""
+    split = design.grid_split(network)
+    frames = []
+    for method in CLAIMED_BEST:
+        values = sorted({0 - lam if method == "pd" else lam for lam in lams})
+        methods = [_diffusion(method, value) for value in values]
+        frame = csn.evaluate(methods, split, lengths=[design.length])
+        frames.append(frame.rename(columns={"lam": "parameter", "eps": "parameter"}))
+    return pd.concat(frames, ignore_index=True)[["method", "parameter", *METRICS]]
+
+
+@experiment
+def diffusion_peaks(network: Network, design: Design, lams: Sequence[float]) -> pd.DataFrame:
+    """On further splits, the AUC at each curve's peak less that at the end the paper favours."""
+    splits = design.further_splits(network)
+    frames = []
+    for method, curve in diffusion_curves(network, design, lams).groupby("method", sort=False):
+        peak = curve["parameter"].iloc[curve["auc"].fillna(0).argmax()]
+        end = curve["parameter"].agg(CLAIMED_BEST[method])
+        methods = [_diffusion(method, value) for value in {peak, end}]
+        per_user = csn.evaluate(methods, splits, lengths=[design.length], per_user=True)
+        by = "eps" if method == "pd" else "lam"
+        per_user = pd.concat(
+            per_user[per_user[by] == value].assign(place=place)
+            for place, value in {"peak": peak, "end": end}.items()
+        )
+        level = 1 - 0.05 / len(CLAIMED_BEST)
+        gap = paired_differences(
+            per_user, [("peak", "end")], ["auc"], by="place", level=level, seed=design.seed
+        )
+        frames.append(gap.assign(method=method, peak=peak, end=end))
+    return pd.concat(frames, ignore_index=True).drop(columns=["place", "reference"])
+
+
+@experiment
+def _three_way_runs(network: Network, design: Design, per_user: bool) -> pd.DataFrame:
+    tuned = _tuned_settings(network, design)
+    frames = []
+    for seed in range(design.seed, design.seed + design.splits):
+        split = network.split_three(HELD_OUT_SHARE, HELD_OUT_SHARE, seed)
+        methods: list[Any] = [csn.MassDiffusion()]
+        if network.has_social:
+            setting = tuned.set_index("split").loc[seed]
+            methods.append(design.hybrid("rwr", setting["alpha"], setting["beta"]))
+        for training, stage in TRAINING.items():
+            results = csn.evaluate(
+                methods, getattr(split, stage), lengths=[design.length], per_user=per_user
+            )
+            frames.append(results.assign(training=training))
+    return pd.concat(frames, ignore_index=True)
+
+
+@experiment
+def _tuned_settings(network: Network, design: Design) -> pd.DataFrame:
+    """The most precise RWR setting on each split's own validation links.
+
+    One split's validation links are another's test links, so no split can lend its optimum. To
+    keep that affordable the search takes every other value of the grid.
+    """
+    if not network.has_social:
+        return pd.DataFrame()
+    pairs = product(design.alphas[::2], design.betas[::2])
+    methods = [design.hybrid("rwr", *pair) for pair in pairs]
+    winners = []
+    for seed in range(design.seed, design.seed + design.splits):
+        tuning = network.split_three(HELD_OUT_SHARE, HELD_OUT_SHARE, seed).tuning
+        results = csn.evaluate(methods, tuning, lengths=[design.length])
+        winners.append(csn.best(results, "precision").assign(split=seed))
+    return pd.concat(winners, ignore_index=True)[["split", "alpha", "beta"]]
+
+
+@experiment
+def three_way_results(network: Network, design: Design) -> pd.DataFrame:
+    """MD and the tuned RWR hybrid on 80/10/10 splits, trained on 80% and refitted on 90%."""
+    columns = ["training", "method", "split", "length", "alpha", "beta", *METRICS]
+    return _three_way_runs(network, design, per_user=False).reindex(columns=columns)
+
+
+@experiment
+def three_way_contrasts(network: Network, design: Design) -> pd.DataFrame:
+    """Paired differences, hybrid less MD, in the metrics that have a value for each user."""
+    if not network.has_social:
+        return pd.DataFrame()
+    metrics = [metric for metric in METRICS if metric != "hamming"]
+    frames = [
+        paired_differences(users, [("hybrid", "md")], metrics, seed=design.seed).assign(
+            training=training
+        )
+        for training, users in _three_way_runs(network, design, per_user=True).groupby("training")
+    ]
+    return pd.concat(frames, ignore_index=True)

@@ -1,0 +1,256 @@
+"""A test for each claim in ``data/published/paper1-claims.csv``."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.paper1 import grids, surfaces
+from csnlib.study.paper1.degrees import COLD_DEGREE
+from csnlib.study.paper1.design import METRICS, NO_SOCIAL, SIMILARITIES
+from csnlib.study.paper1.layers import REWIRINGS, TESTED_CLUB
+from csnlib.study.verdicts import CLOSE_SHARE, NOT_TESTABLE, Finding, beats, holds, interval
+
+Judgement = tuple[str, str]
+LOCAL = ["lin", "lout"]
+
+
+def claim(name: str) -> Callable[[Callable[..., Judgement]], Callable[..., list[Finding]]]:
+    """Turn a judge of one data set's results into one of every data set that has them."""
+
+    def decorate(judge: Callable[..., Judgement]) -> Callable[..., list[Finding]]:
+        @functools.wraps(judge)
+        def findings(*frames: pd.DataFrame) -> list[Finding]:
+            first = frames[0]
+            if "social" in first:
+                first = first[first["social"] != NO_SOCIAL]
+            return [
+                Finding(name, dataset, *judge(*(f[f["dataset"] == dataset] for f in frames)))
+                for dataset in first["dataset"].unique()
+            ]
+
+        return findings
+
+    return decorate
+
+
+def setting(row: pd.Series) -> str:
+    """A setting as the paper writes it: (alpha, beta)."""
+    return f"({row['alpha']:g}, {row['beta']:g})"
+
+
+def _each(values: pd.Series, form: str) -> str:
+    """A value for each similarity, as words."""
+    return show.listed([f"{values[name]:{form}} for {style.label(name)}" for name in SIMILARITIES])
+
+
+def _on_every_split(values: pd.DataFrame, higher: list[str], lower: list[str]) -> str:
+    """The verdict on an order among columns, for a measure that has no value for each user."""
+    gaps = pd.concat([values[high] - values[low] for high in higher for low in lower], axis=1)
+    return holds((gaps > 0).all(axis=None), nearly=(gaps.mean() > 0).all())
+
+
+@claim("mixes-layers")
+def mixes_layers(contrasts: pd.DataFrame) -> Judgement:
+    """The best RWR setting beats the best setting with beta = 0."""
+    rows = contrasts[
+        (contrasts["role"] == "rwr") & (contrasts["reference"] == grids.TUNED_PREFERENCE)
+    ]
+    row = rows.iloc[0]
+    return beats(rows), (
+        f"Precision is {row['mean']:.4f} at the best RWR setting and {row['reference_mean']:.4f} "
+        f"at the best one with β = 0, a difference of {interval(row)}."
+    )
+
+
+@claim("social-matters-more")
+def social_matters_more(contrasts: pd.DataFrame) -> Judgement:
+    """The social layer alone beats the item layer alone, each at its best exponent."""
+    rows = contrasts[contrasts["role"] == grids.TUNED_SOCIAL]
+    row = rows.iloc[0]
+    return beats(rows), (
+        f"Precision is {row['mean']:.4f} with social similarity alone and "
+        f"{row['reference_mean']:.4f} with preference alone, a difference of {interval(row)}."
+    )
+
+
+@claim("rwr-beats-local")
+def rwr_beats_local(contrasts: pd.DataFrame) -> Judgement:
+    """The best RWR setting beats the best of LIN and the best of LOUT."""
+    rows = contrasts[contrasts["reference"].isin(LOCAL)]
+    gaps = [f"{style.label(row['reference'])} by {interval(row)}" for _, row in rows.iterrows()]
+    return beats(rows), f"RWR's precision differs from that of {' and from '.join(gaps)}."
+
+
+@claim("same-optima")
+def same_optima(grid: pd.DataFrame) -> Judgement:
+    """LIN and LOUT share their optimum in every cell of Table 2."""
+    lin, lout = (grid.loc[grid["social"] == name, list(METRICS)].to_numpy() for name in LOCAL)
+    if np.array_equal(lin, lout, equal_nan=True):
+        return NOT_TESTABLE, "LIN and LOUT are one similarity here, as when all links are mutual."
+    best = grids.table_optima(grid)
+    lin, lout = (best.loc[best["social"] == name, ["alpha", "beta"]].to_numpy() for name in LOCAL)
+    same = (lin == lout).all(axis=1)
+    return holds(same.all(), nearly=same.mean() > 0.5), (
+        f"They share {same.sum()} of their {len(same)} optima. In {(lin[same, 1] == 0).sum()} of "
+        "those β = 0, where neither similarity is used."
+    )
+
+
+@claim("larger-region")
+def larger_region(cells: pd.DataFrame) -> Judgement:
+    """More of the grid is good for RWR than for either local similarity."""
+    shares = surfaces.good_regions(cells)
+    return holds(shares["rwr"] > shares[LOCAL].max()), (
+        f"The share of settings that reach {surfaces.GOOD_SHARE:.0%} of the best precision is "
+        f"{_each(shares, '.0%')}."
+    )
+
+
+@claim("edge-lines")
+def edge_lines(cells: pd.DataFrame) -> Judgement:
+    """Each surface jumps at both edges, except that RWR's is smooth at beta = 0."""
+    jumps = pd.DataFrame(
+        {
+            exponent: cells.groupby("social").apply(surfaces.edge_jump, exponent)
+            for exponent in ("alpha", "beta")
+        }
+    )
+    if jumps.isna().any(axis=None):
+        return NOT_TESTABLE, "The grid needs at least three values of each exponent."
+    expected = pd.DataFrame({"alpha": True, "beta": jumps.index != "rwr"}, jumps.index)
+    wrong = ((jumps >= surfaces.LINE_RATIO) != expected).sum(axis=None)
+    return holds(wrong == 0, nearly=wrong == 1), (
+        f"The jump at α = 0 is {_each(jumps['alpha'], '.1f')}; at β = 0 it is "
+        f"{_each(jumps['beta'], '.1f')}. A line needs a jump of {surfaces.LINE_RATIO:g}."
+    )
+
+
+@claim("diversity-corner")
+def diversity_corner(cells: pd.DataFrame) -> Judgement:
+    """Each similarity's Hamming distance is highest in the far corner of the grid."""
+    best = grids.optima(cells, ["hamming"]).set_index("social")
+    corner = cells.sort_values(["alpha", "beta"]).groupby("social")["hamming"].last()
+    share = corner / best["value"]
+    places = best.apply(lambda row: f"{row['value']:.4f} at {setting(row)}", axis=1)
+    return holds((share >= 1).all(), nearly=(share >= 1 - CLOSE_SHARE).all()), (
+        f"The highest Hamming distance is {_each(places, '')}."
+    )
+
+
+@claim("diversity-at-best-auc")
+def diversity_at_best_auc(named: pd.DataFrame) -> Judgement:
+    """RWR's setting of best AUC has a higher Hamming distance than (1, 0) and (0, 1)."""
+    values = named.pivot(index="split", columns="role", values="hamming")
+    mean = values.mean()
+    return _on_every_split(
+        values, [grids.BEST_AUC], [grids.PREFERENCE_ALONE, grids.SOCIAL_ALONE]
+    ), (
+        f"Hamming distance is {mean[grids.BEST_AUC]:.3f} at the best AUC, "
+        f"{mean[grids.PREFERENCE_ALONE]:.3f} for preference alone and "
+        f"{mean[grids.SOCIAL_ALONE]:.3f} for RWR alone."
+    )
+
+
+@claim("wider-coverage")
+def wider_coverage(named: pd.DataFrame) -> Judgement:
+    """The best RWR setting lists more distinct items than (1, 0)."""
+    values = named.pivot(index="split", columns="role", values="coverage")
+    verdict = _on_every_split(values, ["rwr"], [grids.PREFERENCE_ALONE])
+    return verdict, f"The share of items listed is {_against_preference(values, '.1%')}."
+
+
+@claim("higher-novelty")
+def higher_novelty(named: pd.DataFrame) -> Judgement:
+    """The best RWR setting lists items of lower degree than (1, 0)."""
+    values = named.pivot(index="split", columns="role", values="novelty")
+    verdict = _on_every_split(values, [grids.PREFERENCE_ALONE], ["rwr"])
+    return verdict, f"The mean degree of listed items is {_against_preference(values, '.0f')}."
+
+
+def _against_preference(values: pd.DataFrame, form: str) -> str:
+    mean = values.mean()
+    return (
+        f"{mean['rwr']:{form}} for the hybrid and {mean[grids.PREFERENCE_ALONE]:{form}} at (1, 0); "
+        f"tuning α alone gives {mean[grids.TUNED_PREFERENCE]:{form}}"
+    )
+
+
+def _trend(peaks: pd.DataFrame, method: str) -> Judgement:
+    row = peaks.set_index("method").loc[method]
+    symbol = "ε" if method == "pd" else "λ"
+    peak, end = (f"{symbol} = {row[place]:g}".replace("-", "−") for place in ("peak", "end"))
+    if peak == end:
+        return holds(True), f"The AUC of {style.label(method)} is highest at {end}."
+    return holds(False, nearly=row["outcome"] != "better"), (
+        f"The AUC of {style.label(method)} peaks at {peak}, where it differs from that at {end} "
+        f"by {interval(row)}."
+    )
+
+
+hhp_rises = claim("hhp-rises")(functools.partial(_trend, method="hhp"))
+bhc_falls = claim("bhc-falls")(functools.partial(_trend, method="bhc"))
+pd_rises = claim("pd-rises")(functools.partial(_trend, method="pd"))
+
+
+@claim("beats-md")
+def beats_md(contrasts: pd.DataFrame, results: pd.DataFrame) -> Judgement:
+    """Trained on 80%, the hybrid wins four paired intervals, and in diversity on every split."""
+    rows = contrasts[contrasts["training"] == "80%"]
+    hamming = results[results["training"] == "80%"].pivot(
+        index="split", columns="method", values="hamming"
+    )
+    gaps = hamming["hybrid"] - hamming["md"]
+    clear = (rows["outcome"] == "better").sum() + (gaps > 0).all()
+    ahead = (rows["difference"] > 0).sum() + (gaps.mean() > 0)
+    precision = rows.set_index("metric").loc["precision"]
+    return holds(clear == len(METRICS), nearly=ahead == len(METRICS)), (
+        f"The hybrid is ahead on {ahead} of the {len(METRICS)} metrics, and clearly so on {clear}. "
+        f"Its precision differs from MD's by {interval(precision)}."
+    )
+
+
+def preference_ratio(bins: pd.DataFrame) -> float:
+    """Mean preference in the socially closer half of the pairs over that in the farther half.
+
+    Only pairs with some social similarity count. The middle bin is shared between the halves.
+    """
+    bins = bins[bins["similarity"] > 0].sort_values("similarity")
+    pairs, preference = bins["pairs"].to_numpy(), bins["preference"].to_numpy()
+    closer = np.clip(pairs.cumsum() - pairs.sum() / 2, 0, pairs)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float((closer @ preference) / ((pairs - closer) @ preference))
+
+
+@claim("preference-rises")
+def preference_rises(bins: pd.DataFrame) -> Judgement:
+    """For each similarity, the closer half of the pairs has the higher mean preference."""
+    ratios = bins.groupby("social").apply(preference_ratio)
+    return holds((ratios > 1).all()), (
+        "Mean preference in the closer half of the pairs, as a multiple of that in the farther "
+        f"half, is {_each(ratios, '.2f')}."
+    )
+
+
+@claim("rich-club")
+def has_rich_club(clubs: pd.DataFrame) -> Judgement:
+    """The best-connected users have more links among them than in any rewired network."""
+    club = clubs.set_index("share").loc[TESTED_CLUB]
+    links = club["links"]
+    return holds(links > club["rewired_most"], nearly=links > club["rewired"]), (
+        f"The best-connected {TESTED_CLUB:.0%} of users have {links:,.0f} links among them, "
+        f"against {club['rewired_least']:,.0f} to {club['rewired_most']:,.0f} in {REWIRINGS} "
+        "rewired networks."
+    )
+
+
+@claim("cold-items")
+def cold_items(shares: pd.DataFrame) -> Judgement:
+    """Used alone, LIN and LOUT give more list places to cold items than RWR does."""
+    values = shares.pivot(index="split", columns="social", values="cold_share")
+    return _on_every_split(values, LOCAL, ["rwr"]), (
+        f"With social similarity alone, the share of list places at degree {COLD_DEGREE} or less "
+        f"is {_each(values.mean(), '.2%')}."
+    )

@@ -1,0 +1,170 @@
+"""How the two layers relate, on the whole network (Figs. 8–9 and the rich club)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from csnlib.data.network import Network
+from csnlib.study.paper1.design import SIMILARITIES, Design
+from csnlib.study.record import experiment
+
+BINS_PER_DECADE = 4
+PAIRS_PER_BLOCK = 2_000_000
+NEIGHBOURS_DRAWN = 30
+CLUB_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+TESTED_CLUB = 0.05
+REWIRINGS = 19
+
+
+def _blocks(network: Network) -> list[np.ndarray]:
+    users = len(network.users)
+    return np.array_split(np.arange(users), min(users, -(-(users**2) // PAIRS_PER_BLOCK)))
+
+
+@experiment
+def preference_by_similarity(network: Network, design: Design) -> pd.DataFrame:
+    """Mean preference of ordered pairs of users, in logarithmic bins of social similarity.
+
+    ``similarity`` is a bin's centre, or 0 for the pairs that have no social similarity.
+    """
+    from csnlib.methods.similarities import preference, social_similarity
+
+    if not network.has_social:
+        return pd.DataFrame()
+    options = {"c": design.c, "direction": design.direction, "tanimoto": design.tanimoto}
+    sums = []
+    for rows in _blocks(network):
+        others = rows[:, None] != np.arange(len(network.users))
+        shared = preference(network, rows)[others]
+        for social in SIMILARITIES:
+            close = social_similarity(network, rows, social=social, **options)[others]
+            with np.errstate(divide="ignore"):
+                # Rounding first keeps a value on a bin's edge, such as 1/10, in one bin everywhere.
+                bins = np.floor(np.round(np.log10(close) * BINS_PER_DECADE, 9))
+            block = pd.Series(shared).groupby(bins).agg(["size", "sum"])
+            sums.append(block.rename_axis("bin").reset_index().assign(social=social))
+    totals = pd.concat(sums).groupby(["social", "bin"], as_index=False).sum()
+    return pd.DataFrame(
+        {
+            "social": totals["social"],
+            "similarity": 10 ** ((totals["bin"] + 0.5) / BINS_PER_DECADE),
+            "pairs": totals["size"],
+            "preference": totals["sum"] / totals["size"],
+        }
+    )
+
+
+@experiment
+def ego_network(network: Network, design: Design) -> pd.DataFrame:
+    """The most influential user (node 0) and a sample of their neighbours, without ids.
+
+    A user's influence is their RWR similarity summed over all others. The sample is evenly spaced
+    in order of influence, so that it favours neither end. A row is one link, from ``node`` to
+    ``leader``, or a node that follows nobody in the picture.
+    """
+    from csnlib.methods.similarities import preference, social_similarity
+
+    if not network.has_social:
+        return pd.DataFrame()
+    influence = np.zeros(len(network.users))
+    for rows in _blocks(network):
+        block = social_similarity(network, rows, social="rwr", c=design.c, direction="influence")
+        influence[rows] = block.sum(axis=1) - block[np.arange(len(rows)), rows]
+    follows = network.require_social()
+    ego = int(influence.argmax())
+    neighbours = np.setdiff1d((follows + follows.T)[[ego]].indices, ego)
+    neighbours = neighbours[np.argsort(-influence[neighbours], kind="stable")]
+    spaced = np.linspace(0, len(neighbours) - 1, min(NEIGHBOURS_DRAWN, len(neighbours)))
+    drawn = np.append(ego, neighbours[spaced.round().astype(int)])
+    nodes = pd.DataFrame(
+        {
+            "node": range(len(drawn)),
+            "influence": influence[drawn],
+            "rank": pd.Series(-influence).rank(method="min").to_numpy(int)[drawn],
+            "preference": preference(network, np.array([ego]))[0, drawn],
+            "neighbours": len(neighbours),
+            "users": len(network.users),
+        }
+    )
+    node, leader = follows[drawn][:, drawn].nonzero()
+    links = pd.DataFrame({"node": node, "leader": leader}).query("node != leader")
+    return nodes.merge(links, how="left").sort_values(["node", "leader"], ignore_index=True)
+
+
+def rewirings(
+    followers: np.ndarray, leaders: np.ndarray, seed: int, rounds: int = 5
+) -> Iterator[np.ndarray]:
+    """Ever new leaders for the same followers, keeping everyone's in-degree and out-degree.
+
+    A round pairs up all links at random, and each pair swaps leaders unless that would make a
+    self-link or repeat a link. The first network gets extra rounds to forget the real one.
+    """
+    generator = np.random.default_rng(seed)
+    followers, leaders = followers.astype(np.int64), leaders.astype(np.int64)
+    users = max(followers.max(initial=0), leaders.max(initial=0)) + 1
+    todo = 4 * rounds
+    while True:
+        for _ in range(todo):
+            pairs = generator.permutation(len(leaders))[: len(leaders) // 2 * 2].reshape(2, -1)
+            swapped = leaders[pairs[::-1]]
+            codes = np.append(followers * users + leaders, followers[pairs] * users + swapped)
+            repeated = pd.Index(codes).duplicated(keep=False)[len(leaders) :].reshape(2, -1)
+            allowed = ~(repeated | (followers[pairs] == swapped)).any(axis=0)
+            leaders[pairs[:, allowed]] = swapped[:, allowed]
+        todo = rounds
+        yield leaders.copy()
+
+
+@experiment
+def rich_club(network: Network, design: Design) -> pd.DataFrame:
+    """Links among the users of highest social degree, in the real network and in rewired ones."""
+    if not network.has_social:
+        return pd.DataFrame()
+    followers, leaders = network.require_social().nonzero()
+    followers, leaders = followers[followers != leaders], leaders[followers != leaders]
+    degrees = np.bincount(np.append(followers, leaders), minlength=len(network.users))
+    place = np.argsort(np.argsort(-degrees, kind="stable"))
+    sizes = np.ceil(np.array(CLUB_SHARES) * len(degrees)).astype(int)
+
+    def club_links(targets: np.ndarray) -> np.ndarray:
+        return (np.maximum(place[followers], place[targets])[:, None] < sizes).sum(axis=0)
+
+    shuffled = rewirings(followers, leaders, design.seed)
+    chance = np.array([club_links(next(shuffled)) for _ in range(REWIRINGS)])
+    return pd.DataFrame(
+        {
+            "share": CLUB_SHARES,
+            "members": sizes,
+            "links": club_links(leaders),
+            "rewired": chance.mean(axis=0),
+            "rewired_least": chance.min(axis=0),
+            "rewired_most": chance.max(axis=0),
+        }
+    )
+
+
+@experiment
+def least_social_degree(network: Network) -> pd.DataFrame:
+    """The smallest in-degree plus out-degree of any user."""
+    if not network.has_social:
+        return pd.DataFrame()
+    follows = network.require_social()
+    return pd.DataFrame({"least_social_degree": [(follows + follows.T).sum(axis=1).min()]})
+
+
+@experiment
+def strangers(network: Network) -> pd.DataFrame:
+    """The share of users with no item in common: among all ``pairs``, and among ``linked`` ones."""
+    from csnlib.methods.similarities import preference
+
+    counts = np.zeros((2, 2))
+    for rows in _blocks(network):
+        others = rows[:, None] != np.arange(len(network.users))
+        apart = preference(network, rows) == 0
+        counts[0] += apart[others].sum(), others.sum()
+        if network.has_social:
+            linked = others & (network.require_social()[rows].toarray() > 0)
+            counts[1] += apart[linked].sum(), linked.sum()
+    with np.errstate(invalid="ignore"):
+        return pd.DataFrame([counts[:, 0] / counts[:, 1]], columns=["pairs", "linked"])

@@ -1,0 +1,176 @@
+"""Tables 2–4, ours beside the published values, and the table of claims."""
+
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.paper1 import scorecard
+from csnlib.study.paper1.claims import setting
+from csnlib.study.paper1.design import METRICS, NO_SOCIAL, SETTING, SIMILARITIES
+from csnlib.study.paper1.grids import table_optima
+from csnlib.study.paper1.readings import OUTCOMES, absence, tally
+from csnlib.study.published import published_numbers
+from csnlib.study.record import Sources, names
+from csnlib.study.verdicts import Finding, claim_verdicts, number_verdicts
+
+CELL = ["dataset", "social", "length", "metric"]
+THREE_WAY_TABLES = {"epinions": "paper1-table3", "friendfeed": "paper1-table4"}
+
+
+def _spread(mean: float, deviation: float) -> str | None:
+    if pd.isna(mean):
+        return None
+    return f"{mean:.4f}" + ("" if pd.isna(deviation) else f" ± {deviation:.4f}")
+
+
+def _spreads(frame: pd.DataFrame, mean: str = "ours", deviation: str = "deviation") -> pd.Series:
+    return frame[mean].combine(frame[deviation], _spread)
+
+
+def published_verdicts(repeats: pd.DataFrame, *sources: str) -> pd.DataFrame:
+    """The numbers in some of the paper's tables or sections, judged at their own settings."""
+    published = published_numbers(1)
+    published = published[
+        published["source"].isin(sources)
+        & published["dataset"].isin(repeats["dataset"])
+        & published["length"].isin([0, *repeats["length"]])
+    ]
+    verdicts = number_verdicts(published, scorecard.at_published_settings(repeats))
+    return verdicts.rename(columns={"quantity": "metric"})
+
+
+def optima_beside_published(grid: pd.DataFrame, repeats: pd.DataFrame) -> pd.DataFrame:
+    """Table 2 as numbers: the published cell, ours at its setting, and our own optimum."""
+    runs = repeats.melt(["dataset", *SETTING, "length"], list(METRICS), "metric", "best")
+    best = table_optima(grid).merge(runs).groupby([*CELL, "alpha", "beta"])["best"]
+    best = best.agg(best="mean", best_deviation="std").reset_index()
+    best = best.rename(columns={"alpha": "best_alpha", "beta": "best_beta"})
+    best["length"] = best["length"].where(best["metric"] != "auc", 0)
+    published = published_verdicts(repeats, "Table 2")[
+        [*CELL, "published", "alpha", "beta", "ours", "deviation", "verdict"]
+    ]
+    order = {name: n for n, name in enumerate([*SIMILARITIES, NO_SOCIAL, *METRICS])}
+    return published.merge(best, how="outer", on=CELL).sort_values(
+        CELL[1:],
+        key=lambda part: part.replace(0, 10**9) if part.name == "length" else part.map(order),
+    )
+
+
+def table2(grid: pd.DataFrame, repeats: pd.DataFrame, length: int) -> None:
+    """Show Table 2 for each data set. Other list lengths are folded away."""
+    numbers = optima_beside_published(grid, repeats)
+    splits = repeats["split"].nunique()
+    for dataset in grid["dataset"].unique():
+        rows = numbers[numbers["dataset"] == dataset]
+        name, anchor = style.label(dataset), f"paper1-table2-{dataset}"
+        caption = (
+            f"{name}: optima and their (α, β). Ours are the mean ± standard deviation over "
+            f"{splits} further splits. {absence(dataset, grid)}"
+        )
+        first = rows["length"].isin([0, length])
+        lead = _table2_cells(rows[first]).drop(columns="length")
+        show.table(lead, anchor=anchor, caption=f"L = {length}. {caption}", data=rows)
+        if not first.all():
+            show.table(
+                _table2_cells(rows[~first]),
+                anchor=f"{anchor}-lengths",
+                caption=caption,
+                data=rows[~first],
+                fold=f"{name} at other list lengths",
+            )
+        if rows["verdict"].notna().any():
+            auc = rows["metric"] == "auc"
+            show.say(
+                f"On {name}, the published values of precision, recall and F at these list lengths "
+                f"come out as {tally(rows['verdict'][~auc])}; those of AUC as "
+                f"{tally(rows['verdict'][auc])}."
+            )
+
+
+def _table2_cells(rows: pd.DataFrame) -> pd.DataFrame:
+    def at(value: str, prefix: str = "") -> list[str | None]:
+        parts = rows[[value, f"{prefix}alpha", f"{prefix}beta"]].to_numpy()
+        return [None if pd.isna(x) else f"{x:.4f} ({a:g}, {b:g})" for x, a, b in parts]
+
+    cells = rows[["social", "length", "metric"]].replace({"social": {NO_SOCIAL: "β = 0"}})
+    if rows["published"].notna().any():
+        cells["Published"] = at("published")
+        cells["Ours at that setting"] = _spreads(rows)
+        cells["Verdict"] = rows["verdict"]
+        cells["Our optimum"] = at("best", "best_")
+    else:
+        cells["Our optimum"] = _spreads(rows, "best", "best_deviation")
+        cells["(α, β)"] = [f"({a:g}, {b:g})" for a, b in rows[["best_alpha", "best_beta"]].values]
+    return cells
+
+
+def published_diversity(repeats: pd.DataFrame) -> None:
+    """Show the Hamming distances in the paper's prose, if any belong to these data."""
+    rows = published_verdicts(repeats, "Fig. 6", "Section 3.1")
+    if rows.empty:
+        return
+    cells = pd.DataFrame(
+        {
+            "dataset": rows["dataset"],
+            "Case": [style.label(row["case"]) + f" {setting(row)}" for _, row in rows.iterrows()],
+            "Published": rows["published"],
+            "Ours": _spreads(rows),
+            "Verdict": rows["verdict"],
+        }
+    )
+    show.table(
+        cells.sort_values("dataset", kind="stable"),
+        anchor="paper1-diversity",
+        caption="The Hamming distances in the paper's prose, and ours at the same (α, β). On "
+        "Epinions, RWR (5, 5) and social similarity alone were used to infer c and the direction "
+        "of RWR, so their agreement is no independent evidence.",
+        data=rows,
+    )
+
+
+def three_way_tables(results: pd.DataFrame) -> None:
+    """Show Table 3, Table 4 or their like for each data set."""
+    published = published_numbers(1).query("source in ('Table 3', 'Table 4')")
+    verdicts = number_verdicts(published, scorecard.in_three_way_tables(results))
+    for dataset, runs in results.groupby("dataset", sort=False):
+        length = runs["length"].iloc[0]
+        long = runs.melt(["training", "method"], list(METRICS), "metric")
+        summary = long.groupby(["method", "metric", "training"])["value"].agg(["mean", "std"])
+        ours = _spreads(summary, "mean", "std").unstack("training")
+        theirs = verdicts[(verdicts["dataset"] == dataset) & verdicts["length"].isin([0, length])]
+        theirs = theirs.set_index(["case", "quantity"])
+        methods = ["md", "hybrid"] if len(theirs) else runs["method"].unique()
+        cells = pd.DataFrame(
+            index=pd.MultiIndex.from_product([METRICS, methods], names=["metric", "method"])
+        ).swaplevel()
+        if len(theirs):
+            cells["Published"] = theirs["published"]
+        cells["Trained on 80%"] = ours["80%"]
+        if len(theirs):
+            cells["Verdict"] = theirs["verdict"]
+        cells["Refitted on 90%"] = ours["90%"]
+        tuned = runs.dropna(subset="alpha").drop_duplicates("split")
+        chosen = show.listed([setting(row) for _, row in tuned.iterrows()])
+        show.table(
+            cells.swaplevel(),
+            anchor=THREE_WAY_TABLES.get(dataset, f"paper1-three-way-{dataset}"),
+            caption=f"{style.label(dataset)}: MD and the RWR hybrid at L = {length}, as mean ± "
+            f"standard deviation over {runs['split'].nunique()} splits of 80/10/10. "
+            + (absence(dataset, tuned) or f"The validation links chose {chosen}."),
+            data=runs,
+        )
+
+
+def claims_table(sources: Sources, findings: list[Finding]) -> pd.DataFrame:
+    """Show each claim's outcome on each data set, and return the verdicts behind it."""
+    verdicts = claim_verdicts(1, findings, names(sources))
+    cells = verdicts.drop_duplicates("claim").set_index("claim")[["statement"]]
+    for dataset, rows in verdicts.groupby("dataset", sort=False):
+        cells[dataset] = rows.set_index("claim")["verdict"].map(OUTCOMES)
+    show.table(
+        cells.rename(columns={"statement": "Claim"}).reset_index(drop=True),
+        anchor="paper1-claims",
+        caption="Paper 1's claims in our words, and what became of them. The download has the "
+        "evidence for each.",
+        data=verdicts,
+    )
+    return verdicts

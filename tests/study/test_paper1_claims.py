@@ -1,0 +1,166 @@
+"""Paper 1's verdicts follow the results, and its figures fill in when a social file arrives."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from stand_ins import stand_in_friendfeed
+
+from csnlib.study import show
+from csnlib.study.paper1 import (
+    analysis_plots,
+    baselines,
+    claims,
+    degrees,
+    grid_plots,
+    grids,
+    layers,
+    readings,
+    scorecard,
+    surfaces,
+    tables,
+)
+from csnlib.study.paper1.design import METRICS, SIMILARITIES, Design
+from csnlib.study.published import KEY, published_claims, published_numbers
+from csnlib.study.verdicts import CLOSE, DIFFERS, NOT_TESTABLE, REPRODUCED
+
+SMALL = Design(alphas=[1, 2], betas=[0.5, 1], splits=2)
+
+
+def made_grid(value):
+    rows = [
+        {"dataset": "made", "social": social, "alpha": alpha, "beta": beta, "length": 10}
+        | dict.fromkeys(METRICS, float(value(social, alpha, beta)))
+        for social, alpha, beta in product(SIMILARITIES, range(4), range(4))
+    ]
+    return pd.DataFrame(rows)
+
+
+def verdict(findings):
+    (finding,) = findings
+    return finding.verdict
+
+
+@pytest.fixture
+def said(monkeypatch):
+    lines = []
+    monkeypatch.setattr(show, "say", lines.append)
+    return lines
+
+
+def test_each_published_number_stands_once():
+    numbers = published_numbers(1)
+    assert not numbers.duplicated(KEY).any()
+    counts = numbers["source"].value_counts()
+    assert counts[["Table 1", "Table 2", "Table 3", "Table 4"]].tolist() == [12, 60, 10, 10]
+
+
+def test_lines_are_found_at_the_edges_that_have_them():
+    def lined(social, alpha, beta):
+        return alpha + beta + 4 * (alpha > 0) + 4 * (beta > 0 and social != "rwr")
+
+    rwr = made_grid(lined).query("social == 'rwr'")
+    assert [surfaces.edge_jump(rwr, exponent) for exponent in ("alpha", "beta")] == [5, 1]
+    assert verdict(claims.edge_lines(made_grid(lined))) == REPRODUCED
+    assert verdict(claims.edge_lines(made_grid(lambda _, alpha, beta: alpha + beta))) == DIFFERS
+    assert verdict(claims.edge_lines(made_grid(lined).query("beta < 2"))) == NOT_TESTABLE
+
+
+@pytest.mark.parametrize(
+    ("judge", "value", "expected"),
+    [
+        (claims.diversity_corner, lambda s, a, b: a + b, REPRODUCED),
+        (claims.diversity_corner, lambda s, a, b: 100 + a - b, CLOSE),
+        (claims.diversity_corner, lambda s, a, b: 3 + a - b, DIFFERS),
+        (claims.larger_region, lambda s, a, b: s == "rwr" or b == 0, REPRODUCED),
+        (claims.larger_region, lambda s, a, b: s == "lin" or b == 0, DIFFERS),
+        (claims.same_optima, lambda s, a, b: a - b * len(s), REPRODUCED),
+        (claims.same_optima, lambda s, a, b: a if s == "lin" else b, DIFFERS),
+        (claims.same_optima, lambda s, a, b: a, NOT_TESTABLE),
+    ],
+)
+def test_verdicts_on_the_grid(judge, value, expected):
+    assert verdict(judge(made_grid(value))) == expected
+
+
+@pytest.mark.parametrize(
+    ("hybrid", "coverage", "novelty"),
+    [([3, 3], REPRODUCED, DIFFERS), ([4, 1], CLOSE, DIFFERS), ([1, 1], DIFFERS, REPRODUCED)],
+)
+def test_more_coverage_is_better_and_a_higher_mean_degree_is_not(hybrid, coverage, novelty):
+    values = [*hybrid, 2, 2, 9, 9]
+    named = pd.DataFrame(
+        product(["made"], ["rwr", grids.PREFERENCE_ALONE, grids.TUNED_PREFERENCE], [1, 2]),
+        columns=["dataset", "role", "split"],
+    ).assign(coverage=values, novelty=values)
+    assert verdict(claims.wider_coverage(named)) == coverage
+    assert verdict(claims.higher_novelty(named)) == novelty
+
+
+@pytest.mark.parametrize(
+    ("difference", "outcome", "hamming", "expected"),
+    [
+        (0.1, "better", 0.6, REPRODUCED),
+        (0.1, "unclear", 0.6, CLOSE),
+        (-0.1, "unclear", 0.6, DIFFERS),
+        (0.1, "better", 0.4, DIFFERS),
+    ],
+)
+def test_beating_md_takes_all_five_metrics(difference, outcome, hamming, expected):
+    common = {"dataset": "made", "training": "80%"}
+    contrasts = pd.DataFrame(
+        {"metric": METRICS[:4], "difference": [0.1] * 3 + [difference], "low": 0, "high": 1}
+    ).assign(outcome=["better"] * 3 + [outcome], **common)
+    results = pd.DataFrame({"method": ["md", "hybrid"], "hamming": [0.5, hamming], "split": 0})
+    assert verdict(claims.beats_md(contrasts, results.assign(**common))) == expected
+
+
+@pytest.mark.parametrize(
+    ("peak", "outcome", "expected"),
+    [(1, "unclear", REPRODUCED), (0.9, "unclear", CLOSE), (0.5, "better", DIFFERS)],
+)
+def test_a_trend_fails_only_when_its_peak_is_clearly_higher(peak, outcome, expected):
+    row = {"dataset": "made", "method": "hhp", "peak": peak, "end": 1, "outcome": outcome}
+    peaks = pd.DataFrame([row]).assign(difference=0.1, low=0, high=0.2)
+    assert verdict(claims.hhp_rises(peaks)) == expected
+
+
+def test_the_halves_of_the_pairs_share_the_middle_bin():
+    bins = pd.DataFrame(
+        {"similarity": [0, 0.1, 0.2, 0.3], "pairs": [50, 1, 2, 1], "preference": [9, 1, 2, 4]}
+    )
+    assert claims.preference_ratio(bins) == pytest.approx((2 + 4) / (1 + 2))
+
+
+def test_synthetic_data_tests_every_claim_and_meets_no_published_value(said):
+    findings = scorecard.design_findings("synthetic", SMALL)
+    assert sorted(found.claim for found in findings) == sorted(published_claims(1)["claim"])
+    grid, repeats = grids.hybrid_grid("synthetic", SMALL), grids.hybrid_repeats("synthetic", SMALL)
+    readings.say_best(grid, "precision", 10)
+    tables.table2(grid, repeats, 10)
+    tables.published_diversity(repeats)
+    tables.three_way_tables(baselines.three_way_results("synthetic", SMALL))
+    page = "".join(said)
+    assert "Our optimum" in page
+    assert "Published" not in page and "paper's" not in page
+
+
+@pytest.mark.parametrize("has_social", [True, False])
+def test_friendfeed_fills_in_with_its_social_file(monkeypatch, tmp_path, said, has_social):
+    stand_in_friendfeed(monkeypatch, tmp_path / "data")
+    if not has_social:
+        (tmp_path / "data" / "friendfeed" / "social_data.txt").unlink()
+    name = "friendfeed"
+    grid, repeats = grids.hybrid_grid(name, SMALL), grids.hybrid_repeats(name, SMALL)
+    grid_plots.heat_maps(grid, "precision", 10)
+    tables.three_way_tables(baselines.three_way_results(name, SMALL))
+    analysis_plots.preference_curves(name, layers.preference_by_similarity(name, SMALL))
+    analysis_plots.ego_networks(name, layers.ego_network(name, SMALL))
+    analysis_plots.rich_clubs(name, layers.rich_club(name, SMALL))
+    analysis_plots.degree_panels(degrees.listed_degrees(name, SMALL), 10)
+    assert ["no social file" not in item for item in said] == [has_social] * 6
+    assert "0.0301" in said[1]
+    cells = tables.optima_beside_published(grid, repeats).dropna(subset="published")
+    assert len(cells) == 30
+    np.testing.assert_array_equal(cells["ours"].notna(), has_social | (cells["beta"] == 0))

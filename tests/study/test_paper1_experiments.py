@@ -1,0 +1,164 @@
+"""Paper 1's experiments, against plain NumPy and cases worked by hand."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import csr_array
+
+import csnlib as csn
+from csnlib.study.paper1 import baselines, degrees, grids, layers
+from csnlib.study.paper1.by_hand import candidate_scores, similarity_to
+from csnlib.study.paper1.design import Design
+
+DESIGN = Design(alphas=[1, 2], betas=[0.5, 1], length=5, lengths=[5], splits=2)
+
+
+@pytest.fixture(scope="module")
+def network():
+    return csn.synthetic(users=80, seed=3)
+
+
+def test_the_design_always_holds_each_layer_alone_and_the_main_length():
+    design = Design(alphas=[2, 1, 2], betas=0.5, length=7, lengths=[20])
+    assert (design.alphas, design.betas, design.lengths) == ((0, 1, 2), (0, 0.5), (7, 20))
+    with pytest.raises(csn.CsnError, match="splits"):
+        Design(splits=0)
+
+
+def test_the_fractions_worked_in_the_chapters():
+    toy = csn.load("figure1")
+    assert similarity_to(toy, "U3", "preference").tolist() == pytest.approx([0.5, 6**-0.5, 0.5, 0])
+    assert similarity_to(toy, "U3", "lout").tolist() == pytest.approx([1 / 4, 0, 2 / 3, 1 / 3])
+    methods = {
+        "lout": csn.Hybrid(1, 1, "lout"),
+        "md": csn.MassDiffusion(),
+        "hc": csn.HeatConduction(),
+    }
+    scores = candidate_scores(toy, "U3", methods)
+    assert list(scores) == ["O1", "O3", "O5"]
+    np.testing.assert_allclose(
+        scores, [[1 / 8, 1 / 3, 0], [5 / 18, 13 / 36, 0], [5 / 12] * 2 + [0]]
+    )
+    np.testing.assert_allclose(
+        candidate_scores(toy, "U1", methods)[:2], [[0, 1 / 8, 0], [5 / 18, 1 / 6, 0]]
+    )
+    with pytest.raises(csn.CsnError, match="U9"):
+        candidate_scores(toy, "U9", methods)
+
+
+def test_strangers_in_figure_1():
+    # U5 and anyone, and U1 and U4, share nothing. Three of the nine links touch U5.
+    row = layers.strangers("figure1").iloc[0]
+    assert (row["pairs"], row["linked"]) == pytest.approx((5 / 10, 3 / 9))
+
+
+@pytest.mark.parametrize("mutual", [False, True])
+def test_the_lout_grid_is_that_of_lout(network, mutual):
+    if mutual:
+        network = replace(network, social=network.social.maximum(network.social.T))
+    cell = grids.hybrid_grid(network, DESIGN).query("social == 'lout' and alpha == 2 and beta == 1")
+    direct = csn.evaluate(csn.Hybrid(2, 1, "lout", tanimoto="printed"), network.split(0.2, 0), [5])
+    assert cell["auc"].item() == pytest.approx(direct["auc"].item())
+
+
+def test_without_a_social_layer_the_grid_is_its_beta_0_line(network):
+    line = grids.hybrid_grid(replace(network, social=None), DESIGN)
+    edge = grids.hybrid_grid(network, DESIGN).query("social == 'lin' and beta == 0")
+    assert set(line["social"]) == {"none"}
+    np.testing.assert_allclose(line[["alpha", "precision"]], edge[["alpha", "precision"]])
+
+
+def test_repeats_and_contrasts_avoid_the_split_that_chose_the_settings(network):
+    grid, repeats = grids.hybrid_grid(network, DESIGN), grids.hybrid_repeats(network, DESIGN)
+    named = grids.by_role(grid, repeats, 5)
+    best = grid[grid["social"] == "rwr"].nlargest(1, "precision").iloc[0]
+    splits = [network.split(0.2, seed) for seed in (1, 2)]
+    direct = csn.evaluate(csn.Hybrid(best["alpha"], best["beta"]), splits, [5])["precision"]
+    np.testing.assert_allclose(named.loc[named["role"] == "rwr", "precision"], direct, rtol=1e-6)
+    contrast = grids.hybrid_contrasts(network, DESIGN).iloc[0]
+    assert contrast["mean"] == pytest.approx(direct.mean(), rel=0.02)
+
+
+def test_three_way_settings_win_on_their_own_validation_links(network):
+    results = baselines.three_way_results(network, DESIGN)
+    for row in results[results["method"] == "hybrid"].itertuples():
+        split = network.split_three(0.1, 0.1, row.split)
+        tuning = csn.sweep(csn.Hybrid, split.tuning, lengths=[5], alpha=[0, 2], beta=[0, 1])
+        won = tuning.loc[tuning["precision"].round(12).idxmax()]
+        assert (row.alpha, row.beta) == (won["alpha"], won["beta"])
+        stage = split.final if row.training == "80%" else split.refitted
+        direct = csn.evaluate(csn.Hybrid(row.alpha, row.beta), stage, [5])
+        assert row.auc == pytest.approx(direct["auc"].item())
+
+
+def test_diffusion_curves_meet_where_the_methods_coincide(network):
+    auc = baselines.diffusion_curves(network, DESIGN, [0, 1]).set_index(["method", "parameter"])[
+        "auc"
+    ]
+    assert auc["hhp", 1] == pytest.approx(auc["pd", 0])
+    assert auc["hhp", 0] == pytest.approx(auc["bhc", 1])
+    assert auc["hhp", 0] != pytest.approx(auc["hhp", 1])
+
+
+def test_preference_bins_hold_every_ordered_pair_once():
+    bins = layers.preference_by_similarity("figure1", Design(tanimoto="standard"))
+    assert set(bins.groupby("social")["pairs"].sum()) == {20}
+    # Only U3 and U4 have a LOUT of 2/3, and their preference is 1/2.
+    top = bins[bins["social"] == "lout"].nlargest(1, "similarity").iloc[0]
+    assert (top["pairs"], top["preference"]) == (2, 0.5)
+    assert top["similarity"] == pytest.approx(10**-0.125)
+
+
+def test_the_ego_has_the_largest_summed_influence(network):
+    follows = network.social.toarray()
+    steps = follows / np.maximum(follows.sum(axis=1, keepdims=True), 1)
+    visits = 0.1 * np.linalg.inv(np.eye(len(steps)) - 0.9 * steps)
+    influence = visits.sum(axis=0) - visits.diagonal()
+    ego = influence.argmax()
+    neighbours = np.setdiff1d(np.flatnonzero(follows[ego] + follows[:, ego]), ego)
+    drawn = layers.ego_network(network, DESIGN)
+    nodes = drawn.drop_duplicates("node")
+    expected = influence[ego], influence[neighbours].max(), influence[neighbours].min()
+    assert nodes["influence"].iloc[[0, 1, -1]].tolist() == pytest.approx(expected)
+    assert set(nodes["neighbours"]) == {len(neighbours)}
+    assert drawn.drop(columns="dataset").select_dtypes(exclude="number").empty
+
+
+def test_rewiring_keeps_degrees_and_makes_a_simple_graph(network):
+    followers, leaders = network.social.nonzero()
+    real = set(zip(followers, leaders, strict=True))
+    for rewired in islice(layers.rewirings(followers, leaders, seed=0), 3):
+        links = set(zip(followers, rewired, strict=True))
+        assert sorted(rewired) == sorted(leaders)
+        assert len(links) == len(real)
+        assert not (followers == rewired).any()
+        assert len(links & real) < len(real) / 2
+
+
+@pytest.mark.parametrize("planted", [False, True])
+def test_a_rich_club_is_found_only_where_one_is_planted(planted):
+    network = csn.synthetic(users=200)
+    follows = np.random.default_rng(0).random((200, 200)) < 0.02
+    follows[:10, 10:] |= np.random.default_rng(1).random((10, 190)) < 0.1
+    follows[:10, :10] = planted
+    network = replace(network, social=csr_array(follows.astype(float)))
+    club = layers.rich_club(network, DESIGN).set_index("share").loc[0.05]
+    assert club["links"] == (90 if planted else 0)
+    assert (club["links"] > club["rewired_most"]) == planted
+
+
+def test_listed_degrees_add_up_to_precision_and_novelty(network):
+    split, method = network.split(0.2, 0), csn.Hybrid(1, 1)
+    counts = degrees.count_listed(method, split, 5)
+    metrics = csn.evaluate(method, split, [5]).iloc[0]
+    assert counts["places"].sum() == 5 * metrics["users"]
+    assert counts["hits"].sum() / counts["places"].sum() == pytest.approx(metrics["precision"])
+    mean_degree = np.average(counts["degree"], weights=counts["places"])
+    assert mean_degree == pytest.approx(metrics["novelty"])
+
+
+def test_degree_5_is_cold_and_degree_6_is_not():
+    assert degrees.cold_share(pd.DataFrame({"degree": [0, 5, 6], "places": [1, 2, 7]})) == 0.3
