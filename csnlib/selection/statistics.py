@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from csnlib.errors import CsnError
+from csnlib.evaluation.definitions import LOWER_IS_BETTER
 
-LOWER_IS_BETTER = frozenset({"ranking_score", "novelty"})
 LINK_WEIGHTED = frozenset({"ranking_score"})
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from csnlib.selection.statistics import LOWER_IS_BETTER
-from csnlib.study.published import KEY, published_claims, with_complete_key
+from csnlib.evaluation.definitions import LOWER_IS_BETTER
+from csnlib.study import style
+from csnlib.study.published import KEY, PAPER_DATASETS, published_claims, with_complete_key
 
 REPRODUCED = "reproduced"
 CLOSE = "close"
@@ -90,4 +91,22 @@ def claim_verdicts(
     found = pd.DataFrame(list(findings), columns=list(Finding._fields), dtype="str")
     return cases.merge(found, how="left", on=["claim", "dataset"], validate="one_to_one").fillna(
         {"verdict": NOT_TESTABLE, "evidence": "Needs a social layer, which is not at hand."}
+    )
+
+
+def in_words(verdict: str, dataset: str) -> str:
+    """A verdict as it reads for a data set. Only the papers' own data can reproduce anything."""
+    elsewhere = {REPRODUCED: "holds", CLOSE: "nearly holds", DIFFERS: "does not hold"}
+    return verdict if dataset in PAPER_DATASETS else elsewhere.get(verdict, verdict)
+
+
+def reading(findings: Iterable[Finding]) -> str:
+    """Findings as Markdown: each claim, then its verdict and evidence for each data set."""
+    statements = pd.concat(map(published_claims, (1, 2))).set_index("claim")["statement"]
+    lines: dict[str, list[str]] = {}
+    for claim, dataset, verdict, evidence in findings:
+        line = f"- **{style.label(dataset)}: {in_words(verdict, dataset)}.** {evidence}"
+        lines.setdefault(claim, [f"The claim: *{statements[claim]}*\n"]).append(line)
+    return "\n\n".join("\n".join(block) for block in lines.values()) or (
+        "The paper's claim cannot be tested with these data and parameters."
     )

@@ -1,0 +1,153 @@
+"""The data chapter's tables, figure and readings."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.foundations.experiments import statistics, subsets
+from csnlib.study.published import published_numbers
+from csnlib.study.record import Sources, names
+from csnlib.study.verdicts import CLOSE_SHARE, NOT_TESTABLE, Finding, holds, number_verdicts
+
+COUNTS = ["users", "items", "links", "social_links"]
+FORMATS = {"density": ".2%", "social_density": ".2%", "reciprocity": ".2%"}
+
+
+def numbers(properties: pd.DataFrame) -> pd.DataFrame:
+    """Ours for both Table 1s and for paper 2's reciprocity, as ``number_verdicts`` takes them."""
+    ours = properties.melt("dataset", var_name="quantity", value_name="ours")
+    sources = ours["quantity"].map({"reciprocity": "Section 5"}).fillna("Table 1")
+    return ours.assign(source=sources)
+
+
+def overview(properties: pd.DataFrame) -> None:
+    """Our counts and densities."""
+    show.table(
+        properties[["dataset", *COUNTS, *FORMATS]],
+        formats=FORMATS,
+        data=properties,
+        anchor="datasets-overview",
+        caption="The data as we read them. A dash needs a social layer that was not at hand.",
+    )
+
+
+def table_one(properties: pd.DataFrame, paper: int) -> None:
+    """A paper's Table 1 beside our counts, for those of its data sets that were chosen."""
+    published = published_numbers(paper).query("source == 'Table 1' or quantity == 'reciprocity'")
+    published = published[published["dataset"].isin(properties["dataset"])]
+    if published.empty:
+        show.say(f"Paper {paper} used none of these data sets, so there is nothing to compare.")
+        return
+    judged = number_verdicts(published, numbers(properties)).sort_values("dataset", kind="stable")
+    judged["property"] = judged["quantity"].str.replace("_", " ").str.capitalize()
+    show.table(
+        judged[["dataset", "property", "published", "ours", "verdict"]],
+        formats={"published": number, "ours": number},
+        anchor=f"paper{paper}-table1",
+        caption="The published properties beside ours. A count must match exactly to reproduce.",
+    )
+    off = judged.dropna(subset="ours").query("verdict != 'reproduced'")
+    gaps = [
+        f"{style.label(row['dataset'])} has {number(row['ours'])} {row['property'].lower()}, "
+        f"not {number(row['published'])}"
+        for _, row in off.iterrows()
+    ]
+    show.say(
+        f"{judged['ours'].count() - len(off)} of the {judged['ours'].count()} entries that we can "
+        "check agree."
+        + (f" But {show.listed(gaps)}: see [the miscounts](#discrepancy-4)." if gaps else "")
+    )
+
+
+def number(value: float) -> str:
+    """A count in full, or a share to four places."""
+    return f"{value:,.0f}" if value % 1 == 0 else f"{value:.4f}"
+
+
+def read_sizes(properties: pd.DataFrame) -> None:
+    """Say how sparse each data set is, and how mutual."""
+    lines = []
+    for _, row in properties.iterrows():
+        social = (
+            "Its social layer was not at hand."
+            if pd.isna(row["social_links"])
+            else f"A user follows {row['leaders_per_user']:.0f} others, and "
+            f"{row['reciprocity']:.0%} of social links are returned."
+        )
+        lines.append(
+            f"- **{style.label(row['dataset'])}.** The average user has collected "
+            f"{row['items_per_user']:.0f} of the {row['items']:,.0f} items. {social}"
+        )
+    show.say("\n".join(lines))
+
+
+def degree_tails(counts: pd.DataFrame) -> None:
+    """The share of nodes with at least each degree."""
+    kinds = counts["kind"].unique()
+    figure, axes = style.panels(1, len(kinds), height=2.8, sharey=True)
+    for axis, kind in zip(axes[0], kinds, strict=True):
+        for dataset, rows in counts[counts["kind"] == kind].groupby("dataset", sort=False):
+            tail = (rows["nodes"][::-1].cumsum()[::-1] / rows["nodes"].sum())[rows["degree"] > 0]
+            colour, label = style.colour(dataset), style.label(dataset)
+            axis.plot(rows["degree"][tail.index], tail, color=colour, label=label)
+        axis.set(xscale="log", yscale="log", xlabel=kind)
+    axes[0, 0].set_ylabel("Share with this many or more")
+    lines = {line.get_label(): line for axis in axes[0] for line in axis.lines}
+    figure.legend(lines.values(), lines, loc="outside upper center", ncols=3)
+    show.figure(
+        figure,
+        counts,
+        anchor="datasets-degrees",
+        caption="How degrees are spread. Both axes are logarithmic.",
+        alt="Falling curves of the share of users or items that have at least a given degree.",
+    )
+    items = counts[counts["kind"] == "Users of an item"]
+    shares = []
+    for dataset, rows in items.groupby("dataset", sort=False):
+        degrees = rows["degree"].repeat(rows["nodes"]).sort_values()
+        top = degrees.tail(max(1, len(degrees) // 10)).sum() / degrees.sum()
+        shares.append(f"{top:.0%} in {style.label(dataset)}")
+    show.say(
+        f"The most popular tenth of the items hold this share of links: {show.listed(shares)}."
+    )
+
+
+def crawl_subsets(sources: Sources, seed: int) -> None:
+    """The crawl behind Epinions, cut down in four ways."""
+    if "epinions" not in names(sources):
+        show.say("This section needs `epinions` among the data sets.")
+        return
+    cuts = subsets("epinions-crawl", seed=seed)
+    used = statistics("epinions").assign(subset="The papers' file")
+    show.table(
+        pd.concat([cuts, used], ignore_index=True)[["subset", *COUNTS]],
+        anchor="datasets-subsets",
+        caption="Subsets of the Epinions crawl. “Filter as stated” leaves out the rule of at least "
+        "one leader and one follower. The random subsets match the filter's users or its links.",
+    )
+    whole, kept = cuts.iloc[0], cuts.iloc[1]
+    show.say(
+        f"The filter keeps {kept['users'] / whole['users']:.0%} of the users. They have "
+        f"{kept['items_per_user']:.0f} items and {kept['leaders_per_user']:.0f} leaders each, "
+        f"against {whole['items_per_user']:.0f} and {whole['leaders_per_user']:.0f} in the crawl."
+    )
+
+
+def random_sample(sources: Sources, seed: int) -> Iterator[Finding]:
+    """Does a random sample of the crawl look like the papers' data?"""
+    for _, row in statistics(sources).iterrows():
+        if row["dataset"] != "epinions":
+            evidence = "We have no larger crawl to compare it with."
+            yield Finding("random-sample", row["dataset"], NOT_TESTABLE, evidence)
+            continue
+        cuts = subsets("epinions-crawl", seed=seed).set_index("subset")[COUNTS]
+        gaps = (cuts / row[COUNTS].astype(float) - 1).abs().max(axis=1)
+        match = "exactly" if gaps["Degree filter"] == 0 else f"to {gaps['Degree filter']:.1%}"
+        evidence = (
+            f"A degree filter gives the file's four counts {match}. As many users drawn at random "
+            f"have {cuts.loc['Random users', 'social_links']:,.0f} social links, against the "
+            f"file's {row['social_links']:,.0f}."
+        )
+        fits = gaps[["Random users", "Random links"]].min() <= CLOSE_SHARE
+        yield Finding("random-sample", "epinions", holds(fits), evidence)

@@ -1,0 +1,178 @@
+"""Paper 2's Figs. 2–5. They follow its captions and prose, not its images."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+
+from csnlib.study import show, style
+from csnlib.study.paper2.experiments import SMALL_DEGREE, pooled_ranking
+from csnlib.study.paper2.findings import METRICS
+from csnlib.study.published import published_numbers
+
+METHOD_STYLES = {
+    "brw": {"color": style.RED, "marker": "o"},
+    "md": {"color": style.BLUE, "marker": "s", "linestyle": "--"},
+    "ucf": {"color": style.GREEN, "marker": "^", "linestyle": ":"},
+}
+INSET_DEGREES = (1, 15)
+
+
+def steps_and_lam(grid: pd.DataFrame) -> None:
+    """Fig. 2: the whole grid above, and some of its rows as lines below."""
+    datasets = grid["dataset"].unique()
+    figure, axes = style.panels(2, len(datasets), height=2.7, sharex=True, sharey="row")
+    norm = LogNorm(grid["ranking_score"].min(), grid["ranking_score"].max())
+    lams, steps = np.unique(grid["lam"]), np.unique(grid["steps"])
+    drawn = lams[np.unique(np.rint(np.array([0, 0.1, 0.3, 0.7]) * (len(lams) - 1)).astype(int))]
+    for dataset, (above, below) in zip(datasets, axes.T, strict=True):
+        rows = grid[grid["dataset"] == dataset]
+        scores = rows.pivot(index="lam", columns="steps", values="ranking_score").reindex(lams)
+        mesh = above.pcolormesh(steps, lams, scores, norm=norm, cmap=f"{style.COLOUR_MAP}_r")
+        best = rows.loc[rows["ranking_score"].idxmin()]
+        above.plot(best["steps"], best["lam"], "*", color=style.BLACK, markersize=9)
+        above.set_title(style.label(dataset))
+        if len(rows) < scores.size:
+            _note(above, "λ > 0 needs the\nsocial layer")
+        for lam, colour, marker in zip(drawn, style.COLOURS, style.MARKERS, strict=False):
+            below.plot(steps, scores.loc[lam], marker=marker, color=colour, label=f"λ = {lam:g}")
+        below.set(xlabel="Steps", xticks=steps)
+    axes[0, 0].set_ylabel("λ")
+    axes[1, 0].set_ylabel("Ranking score")
+    bar = figure.colorbar(mesh, ax=axes[0], label="Ranking score", format="%g")
+    bar.ax.yaxis.set(
+        major_locator=LogLocator(subs=(1, 1.5, 2, 3, 4, 5, 7)), minor_formatter=NullFormatter()
+    )
+    _legend(figure, "lower")
+    show.figure(
+        figure,
+        grid,
+        anchor="paper2-fig2",
+        caption="The ranking score against the number of steps and λ, on one split. Lower is "
+        "better, and 0.5 is random. A star marks the best setting. Below: some rows as lines.",
+        alt="For each data set, a heat map of the ranking score over steps and lambda, and lines "
+        "of the score against steps for some values of lambda.",
+    )
+
+
+def metrics_against_lam(results: pd.DataFrame) -> None:
+    """Fig. 3: a row for each metric and a column for each data set."""
+    datasets, length = results["dataset"].unique(), results["length"].iloc[0]
+    published = published_numbers(2).query("case == 'brw' and length == @length")
+    # MD is the walk at lam = 0, and is known even where the social layer is not.
+    walks = results[(results["method"] == "md") | (results["lam"] > 0)].fillna({"lam": 0})
+    # At lam = 1 nearly nothing reaches an item, and the scale would hide the rest.
+    shown = walks[walks["lam"] < 1]
+    figure, axes = style.panels(len(METRICS), len(datasets), height=1.65, sharex=True)
+    for dataset, column in zip(datasets, axes.T, strict=True):
+        by_lam = shown[shown["dataset"] == dataset].groupby("lam")
+        for metric, axis in zip(METRICS, column, strict=True):
+            mean, spread = by_lam[metric].mean(), by_lam[metric].std().fillna(0)
+            axis.errorbar(
+                mean.index, mean, spread, marker="o", markersize=3, elinewidth=0.8, label="Ours"
+            )
+            best = mean.idxmin() if metric == "ranking_score" else mean.idxmax()
+            if len(mean) > 1:
+                axis.plot(
+                    best, mean[best], "*", color=style.BLACK, markersize=9, zorder=3, label="Best λ"
+                )
+            theirs = published[
+                (published["dataset"] == dataset) & (published["quantity"] == metric)
+            ]
+            for value in theirs["published"]:
+                axis.axhline(
+                    value,
+                    color=style.PUBLISHED,
+                    linestyle="--",
+                    linewidth=1,
+                    label="Published walk",
+                )
+            axis.yaxis.set_major_locator(MaxNLocator(4))
+            axis.margins(y=0.12)
+        column[0].set_title(style.label(dataset))
+        column[-1].set(xlabel="λ", xlim=(-0.06, 1))
+        if len(by_lam) == 1:
+            _note(column[0], "Only λ = 0\nis computed")
+    for metric, axis in zip(METRICS, axes[:, 0], strict=True):
+        axis.set_ylabel(style.label(metric))
+    _legend(figure, "upper")
+    summary = walks.groupby(["dataset", "lam"], sort=False)[METRICS].agg(["mean", "std"])
+    show.figure(
+        figure,
+        summary,
+        anchor="paper2-fig3",
+        caption=f"Five metrics against λ, for three steps and lists of {length}. Points are means "
+        f"of {results['split'].nunique()} splits, and bars one standard deviation. Lower is better "
+        "in the top row only. We leave out λ = 1, where lists are nearly random.",
+        alt="Curves of ranking score, precision, recall, F and Hamming distance against lambda, "
+        "with error bars, in one column for each data set.",
+    )
+
+
+def degree_distribution(degrees: pd.DataFrame) -> None:
+    """Fig. 4: the share of users at each training degree."""
+    users = degrees.groupby(["dataset", "degree"], sort=False)["users"].sum()
+    shares = (users / users.groupby("dataset").transform("sum")).reset_index(name="share")
+    datasets = shares["dataset"].unique()
+    figure, axes = style.panels(1, len(datasets), height=2.7, sharex=True, sharey=True)
+    for dataset, axis in zip(datasets, axes[0], strict=True):
+        rows = shares[(shares["dataset"] == dataset) & (shares["degree"] > 0)]
+        axis.loglog(rows["degree"], rows["share"], ".", markersize=3, color=style.colour(dataset))
+        axis.axvline(SMALL_DEGREE, color=style.GREY, linestyle="--", linewidth=1)
+        axis.set(title=style.label(dataset), xlabel="Training degree")
+    axes[0, 0].set_ylabel("Share of users")
+    show.figure(
+        figure,
+        shares,
+        anchor="paper2-fig4",
+        caption=f"Users' degrees in the training links, pooled over {degrees['split'].nunique()} "
+        f"splits. The dashed line is at degree {SMALL_DEGREE}. Both axes are logarithmic.",
+        alt="For each data set, a scatter of the share of users against their number of items.",
+    )
+
+
+def ranking_against_degree(scores: pd.DataFrame) -> None:
+    """Fig. 5: a row for each data set, with the paper's inset as a panel of its own."""
+    datasets = scores["dataset"].unique()
+    figure, axes = style.panels(len(datasets), 2, height=2.3)
+    for dataset, (whole, inset) in zip(datasets, axes, strict=True):
+        rows = scores[(scores["dataset"] == dataset) & (scores["degree"] > 0)]
+        bins = rows.assign(degree=2 ** (np.round(2 * np.log2(rows["degree"])) / 2))
+        small = rows[rows["degree"].between(*INSET_DEGREES)]
+        for axis, points in (whole, pooled_ranking(bins, ["method", "degree"])), (inset, small):
+            for method, line in points.groupby("method"):
+                look = METHOD_STYLES[method] | {"markersize": 3, "linewidth": 1.2}
+                axis.plot(line["degree"], line["ranking_score"], label=style.label(method), **look)
+        whole.set(title=style.label(dataset), xscale="log", ylabel="Ranking score")
+        whole.xaxis.set(
+            major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter()
+        )
+        inset.set(title="Degrees {} to {}".format(*INSET_DEGREES), xticks=[1, 5, 10, 15])
+    for axis in axes[-1]:
+        axis.set_xlabel("User's training degree")
+    _legend(figure, "upper")
+    show.figure(
+        figure,
+        scores,
+        anchor="paper2-fig5",
+        caption="The ranking score against the user's degree; lower is better. Left: all degrees, "
+        "in logarithmic bins. Right: the paper's inset, degree by degree.",
+        alt="For each data set, curves of ranking score against user degree for each method, "
+        "and a close view of degrees 1 to 15.",
+    )
+
+
+def _note(axis: Axes, words: str) -> None:
+    axis.text(0.55, 0.5, words, transform=axis.transAxes, ha="center", va="center", fontsize=9)
+
+
+def _legend(figure: Figure, side: str) -> None:
+    """One legend for all panels, with each label once."""
+    entries = {
+        label: handle
+        for axis in figure.axes
+        for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(entries.values(), entries, loc=f"outside {side} center", ncols=4)

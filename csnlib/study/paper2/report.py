@@ -1,0 +1,182 @@
+"""Paper 2's tables, and the sentences that read its results."""
+
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.paper2 import findings
+from csnlib.study.paper2.experiments import SMALL_DEGREE, best_lam
+from csnlib.study.published import published_numbers
+from csnlib.study.verdicts import REPRODUCED, interval
+
+METHODS = ["md", "ucf", "brw"]
+
+
+def split_name(test_share: float) -> str:
+    """A split as the papers write it, such as 80/20."""
+    return f"{100 - 100 * test_share:g}/{100 * test_share:g}"
+
+
+def absent(results: pd.DataFrame) -> None:
+    """Say, in one line, for which data sets the walk could not be run."""
+    has_walk = (results["lam"] > 0).groupby(results["dataset"], sort=False).any()
+    if missing := [style.label(name) for name in has_walk.index[~has_walk]]:
+        show.say(
+            f"The social file of {show.listed(missing)} was not at hand, so only results that need "
+            "no social links are ours there. [The rest fill in](#datasets-missing) once it is."
+        )
+
+
+def leaders_items(shares: pd.DataFrame) -> None:
+    """Read ``experiments.leaders_items``."""
+    lines = [
+        f"- **{style.label(row['dataset'])}.** Leaders hold {row['test_links']:.0%} of the hidden "
+        f"items, and {row['candidates']:.0%} of all the items that could be recommended."
+        for _, row in shares.iterrows()
+    ]
+    show.say("\n".join(lines) or "None of these data sets has a social layer.")
+
+
+def method_tables(results: dict[float, pd.DataFrame], datasets: list[str]) -> None:
+    """Tables 2–3 and their like: ours at each test share, beside any published values."""
+    for dataset in datasets:
+        chosen = {share: rows[rows["dataset"] == dataset] for share, rows in results.items()}
+        if not any(len(rows) for rows in chosen.values()):
+            continue
+        _method_table(
+            dataset, {share: findings.at_best_lam(rows) for share, rows in chosen.items()}
+        )
+
+
+def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
+    first = next(iter(results.values()))
+    length = first["length"].iloc[0]
+    published = published_numbers(2).query("dataset == @dataset and length == @length")
+    printed = published.pivot(index="case", columns="quantity", values="printed")
+    parts, data, lams = [printed.rename_axis("method").assign(source="Published")], [], []
+    for share, rows in results.items():
+        name, by_method = split_name(share), rows.groupby("method")[findings.METRICS]
+        mean, spread = by_method.mean(), by_method.std()
+        cells = mean.map("{:.4f}".format) + spread.map(
+            " ± {:.4f}".format, na_action="ignore"
+        ).fillna("")
+        parts.append(cells.assign(source=f"Ours, {name}"))
+        data.append(rows.assign(test_share=share))
+        lams += [f"{best_lam(rows):g} at {name}"] if rows["lam"].count() else []
+    table = pd.concat(parts).reset_index()
+    table = table.sort_values("method", key=lambda names: names.map(METHODS.index), kind="stable")
+    table["method"] = table["method"].mask(table["method"].duplicated(), "")
+    source = findings.TABLES.get(dataset, "") if len(published) else ""
+    show.table(
+        table[["method", "source", *findings.METRICS]],
+        data=pd.concat(data, ignore_index=True),
+        anchor=f"paper2-table{source[-1]}" if source else f"walk-table-{dataset}",
+        caption=f"{style.label(dataset)}, lists of {length}. Ours are the mean ± standard "
+        f"deviation of {first['split'].nunique()} splits. "
+        + (f"The walk's λ is {show.listed(lams)}." if lams else "Our walk needs the social file."),
+    )
+    if source:
+        _read_table(dataset, results)
+
+
+def _read_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
+    sentences = []
+    for share, rows in results.items():
+        judged = findings.table_verdicts(rows).dropna(subset="ours")
+        off = judged[judged["verdict"] != REPRODUCED]
+        sentences.append(
+            f"At {split_name(share)}, {len(judged) - len(off)} of the {len(judged)} entries that "
+            "we can test are reproduced."
+        )
+        if 0 < len(off) <= 3:
+            gaps = [
+                f"{style.label(row['quantity'])} of {style.label(row['case'])} "
+                f"({row['ours']:.4f} against {row['printed']}: {row['verdict']})"
+                for _, row in off.iterrows()
+            ]
+            sentences.append(f"That leaves {show.listed(gaps)}.")
+    show.say(" ".join(sentences))
+
+
+def gains_table(gains: pd.DataFrame, *, by_degree: bool) -> None:
+    """The walk's paired differences from MD: over all users, or in each band of degree."""
+    if gains.empty:
+        return
+    rows = gains[(gains["band"] != "all") == by_degree]
+    shown = rows.assign(
+        degree=rows["band"],
+        against=rows["reference"].map(style.label),
+        change=rows["difference"] / rows["reference_mean"],
+        difference=[interval(row, 5) for _, row in rows.iterrows()],
+        walk=rows["outcome"],
+    )
+    columns = ["dataset", "degree" if by_degree else "metric", "against", "difference", "change"]
+    show.table(
+        shown[[*columns, "walk"]].rename(columns={"walk": "The walk is"}),
+        data=rows,
+        formats={"change": lambda share: f"{share:+.1%}".replace("-", "−")},
+        anchor="walk-gains-by-degree" if by_degree else "walk-gains",
+        caption=("The walk's ranking score minus" if by_degree else "The walk minus")
+        + " that of each rival, with 95% intervals that hold together within a data set. A lower "
+        "ranking score is better.",
+    )
+
+
+def reciprocity_table(control: pd.DataFrame) -> None:
+    """The loss of diversity on the two thinned social layers."""
+    if control.empty:
+        return
+    groups = control.groupby(["dataset", "layer"], sort=False, as_index=False)
+    show.table(
+        groups[["social_links", "reciprocity", "loss"]].mean(),
+        data=control,
+        formats={"social_links": ",.0f", "reciprocity": ".0%"},
+        anchor="walk-reciprocity",
+        caption="The loss is MD's Hamming distance minus the walk's, as a mean over "
+        f"{control['split'].nunique()} splits.",
+    )
+
+
+def small_degree_table(degrees: dict[float, pd.DataFrame]) -> None:
+    """The share of users of small degree, under each reading of the paper's sentence."""
+    columns = {}
+    for share, counts in degrees.items():
+        for sign, below in ("<", SMALL_DEGREE), ("≤", SMALL_DEGREE + 1):
+            shares = findings.small_degree_share(counts, below).groupby("dataset", sort=False)
+            columns[f"{sign} {SMALL_DEGREE} at {split_name(share)}"] = shares["ours"].mean()
+    ours = pd.DataFrame(columns)
+    published = published_numbers(2, "Fig. 4").set_index("dataset")["published"]
+    table = ours.join(published).dropna(axis=1, how="all")
+    show.table(
+        table,
+        formats=dict.fromkeys(table, ".1%"),
+        anchor="walk-small-degrees",
+        caption="The share of users whose training degree is small.",
+    )
+    sentences = []
+    for dataset, value in table.get("published", pd.Series()).dropna().items():
+        nearest = (ours.loc[dataset] - value).abs().idxmin()
+        sentences.append(
+            f"On {style.label(dataset)} the nearest to the published {value:.1%} is degree "
+            f"{nearest}, with {ours.loc[dataset, nearest]:.1%}."
+        )
+    if sentences:
+        show.say(" ".join(sentences) + " [Discrepancy 2](#discrepancy-2) looks further.")
+
+
+def gain_sizes(gains: pd.DataFrame) -> None:
+    """Say how large the walk's change in ranking score against MD is, band by band."""
+    lines = []
+    for dataset, found in gains.groupby("dataset", sort=False):
+        rows = found[(found["reference"] == "md") & (found["metric"] == "ranking_score")]
+        changes = [
+            f"{abs(row['difference']) / row['reference_mean']:.1%} "
+            f"{'better' if row['difference'] < 0 else 'worse'} for "
+            + ("all users" if row["band"] == "all" else f"degrees {row['band']}")
+            + (" (unclear)" if row["outcome"] == "unclear" else "")
+            for _, row in rows.iterrows()
+        ]
+        lines.append(
+            f"- **{style.label(dataset)}.** The walk's ranking score against MD's is "
+            f"{show.listed(changes)}."
+        )
+    show.say("\n".join(lines) or "Without a social layer there is no walk to compare.")

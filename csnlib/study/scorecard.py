@@ -1,0 +1,137 @@
+"""The verdicts on both papers, gathered and shown."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.foundations import datasets
+from csnlib.study.foundations.experiments import statistics
+from csnlib.study.paper1 import scorecard as paper1
+from csnlib.study.paper2 import scorecard as paper2
+from csnlib.study.published import PAPER_DATASETS, published_numbers
+from csnlib.study.record import Sources, names
+from csnlib.study.verdicts import NOT_TESTABLE, VERDICTS, claim_verdicts, in_words, number_verdicts
+
+PAPERS = {1: paper1, 2: paper2}
+
+
+def claims(sources: Sources, *, seed: int = 0, papers: Sequence[int] = (1, 2)) -> pd.DataFrame:
+    """Every claim on every data set, with its verdict and evidence."""
+    frames = [
+        claim_verdicts(paper, PAPERS[paper].findings(sources, seed=seed), names(sources))
+        for paper in papers
+    ]
+    return pd.concat(frames, keys=papers, names=["paper"]).reset_index("paper")
+
+
+def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
+    """Every published number of the chosen data sets, with ours and a verdict."""
+    shared = datasets.numbers(statistics(sources))
+    frames = [
+        number_verdicts(
+            published_numbers(paper), pd.concat([shared, part.numbers(sources, seed=seed)])
+        )
+        for paper, part in PAPERS.items()
+    ]
+    judged = pd.concat(frames, keys=PAPERS, names=["paper"]).reset_index("paper")
+    return judged[judged["dataset"].isin(names(sources))].reset_index(drop=True)
+
+
+def say_verdicts(judged: pd.DataFrame, *, evidence: bool = True) -> None:
+    """A list of claims, each with its verdicts, and the evidence on the first data set tested."""
+    lines = []
+    for _, rows in judged.groupby("claim", sort=False):
+        claim, tested = rows.iloc[0], rows[rows["verdict"] != NOT_TESTABLE]
+        verdicts = [
+            f"**{in_words(row['verdict'], row['dataset'])}** on {style.label(row['dataset'])}"
+            for _, row in tested.iterrows()
+        ] or [f"**{NOT_TESTABLE}**"]
+        words = "; ".join(verdicts)
+        line = (
+            f"1. [{claim['statement']}](#{claim['anchor']})\\\n   **{words[2].upper()}{words[3:]}."
+        )
+        if evidence and len(tested):
+            first = tested.iloc[0]
+            line += f"\\\n   <small>{style.label(first['dataset'])}: {first['evidence']}</small>"
+        lines.append(line)
+    show.say("\n\n".join(lines))
+
+
+def tally_sentence(judged: pd.DataFrame) -> str:
+    """How many of the published numbers get each verdict."""
+    if judged.empty:
+        return "The papers print no numbers for these data, so only their claims are tested."
+    reproduced, close, differs, untested = (sum(judged["verdict"] == word) for word in VERDICTS)
+    return (
+        f"**{reproduced} of the {len(judged) - untested} published numbers that we can test are "
+        f"reproduced.** Another {close} are close, and {differs} differ."
+        + (f" The other {untested} need data that we lack." if untested else "")
+    )
+
+
+def tally_table(judged: pd.DataFrame) -> None:
+    """The count of each verdict, for each table or figure."""
+    if judged.empty:
+        return
+    counts = pd.crosstab([judged["paper"], judged["source"]], judged["verdict"])
+    show.table(
+        counts.reindex(columns=list(VERDICTS), fill_value=0),
+        anchor="scorecard-tally",
+        caption="Published numbers by verdict, for each place where a paper prints them.",
+    )
+
+
+def claim_tables(judged: pd.DataFrame) -> None:
+    """Every claim with its evidence, folded by paper and data set."""
+    for (paper, dataset), rows in judged.groupby(["paper", "dataset"], sort=False):
+        words = [in_words(verdict, dataset) for verdict in rows["verdict"]]
+        shown = rows.assign(claim=rows["statement"], verdict=words).reset_index(drop=True)
+        whose = "" if dataset in PAPER_DATASETS else ", which the paper did not use"
+        show.table(
+            shown[["claim", "verdict", "evidence"]],
+            data=rows.reset_index(drop=True),
+            anchor=f"scorecard-claims-{paper}-{dataset}",
+            caption=f"Paper {paper}'s claims on {style.label(dataset)}{whose}.",
+            fold=f"Paper {paper} on {style.label(dataset)}: {len(rows)} claims",
+        )
+
+
+def number_tables(judged: pd.DataFrame) -> None:
+    """Every published number beside ours, folded by paper and data set."""
+    for (paper, dataset), rows in judged.groupby(["paper", "dataset"]):
+        number_table(
+            rows,
+            anchor=f"scorecard-numbers-{paper}-{dataset}",
+            title=f"Paper {paper} on {style.label(dataset)}",
+        )
+
+
+def number_table(judged: pd.DataFrame, *, anchor: str, title: str) -> None:
+    """One folded table of published numbers."""
+    if judged.empty:
+        return
+    rows = judged.reset_index(drop=True).dropna(axis=1, how="all")
+    shown = judged.reset_index(drop=True).assign(
+        number=[_describe(row) for _, row in rows.iterrows()],
+        published=rows["printed"],
+        SD=rows.get("deviation"),
+    )
+    columns = ["source", "number", "published", "ours", "SD", "verdict", *rows.filter(["note"])]
+    show.table(
+        shown[columns],
+        data=rows,
+        formats={"ours": datasets.number, "SD": ".4f"},
+        anchor=anchor,
+        caption=f"{title}. SD is the standard deviation over our splits.",
+        fold=f"{title}: {len(rows)} numbers",
+    )
+
+
+def _describe(row: pd.Series) -> str:
+    parts = [style.label(row["quantity"]).replace("_", " "), style.label(row["case"])]
+    parts.append(f"L = {row['length']}" if row["length"] else "")
+    if pd.notna(row.get("alpha")):
+        parts.append(f"at ({row['alpha']:g}, {row['beta']:g})")
+    words = ", ".join(filter(None, parts))
+    return words[0].upper() + words[1:]
