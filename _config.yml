@@ -54,6 +54,7 @@ sphinx:
     html_js_files: [book.js]
     toc_object_entries_show_parents: hide
     myst_heading_anchors: 3
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     nb_merge_streams: true

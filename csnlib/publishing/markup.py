@@ -8,6 +8,7 @@ import pybtex.database
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
+from csnlib.errors import unknown_name
 from csnlib.publishing import pages
 from csnlib.resources import project_root
 
@@ -82,7 +83,10 @@ def _directive(name: str, title: str, options: str, body: str) -> str:
 def _role(name: str, content: str, equations: list[str]) -> str:
     words, _, target = content.removesuffix(">").rpartition("<")
     if name.startswith("cite"):
-        works = [_works()[key.strip()] for key in content.split(",")]
+        keys = [key.strip() for key in content.split(",")]
+        if unknown := set(keys) - set(_works()):
+            raise unknown_name("citation", min(unknown), _works())
+        works = [_works()[key] for key in keys]
         if name == "cite:t":
             return ", ".join(f"{authors} ({year})" for authors, year in works)
         return f"({'; '.join(f'{authors}, {year}' for authors, year in works)})"

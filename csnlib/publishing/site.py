@@ -147,7 +147,7 @@ def _configure(copy: Path, executed: list[str], only: list[str]) -> None:
         contents = {"format": "jb-book", "root": root}
         if others:
             contents["chapters"] = [{"file": name} for name in others]
-        sphinx["suppress_warnings"] = ["myst.domains", "myst.xref_missing", "ref"]
+        sphinx["suppress_warnings"] = ["myst.domains", "myst.xref_missing", "ref.doc", "ref.ref"]
     for name, content in ("_config.yml", config), ("_toc.yml", contents):
         (copy / name).write_text(yaml.safe_dump(content), encoding="utf-8")
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -41,8 +42,8 @@ def run_command(words):
     program, *arguments = words
     program = Path(program).name
     if program == "csn" and ONLY_PARSED.intersection(arguments):
-        Path("submissions").mkdir(exist_ok=True)
-        main.commands[arguments[0]].make_context("csn", arguments[1:])
+        command = main.commands[arguments[0]]
+        command.make_parser(click.Context(command)).parse_args(arguments[1:])
     elif program == "csn":
         done = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert done.exit_code == 0, f"{shlex.join(words)}\n{done.output}"
