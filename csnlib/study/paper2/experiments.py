@@ -13,7 +13,8 @@ from csnlib.selection.statistics import paired_differences
 from csnlib.study.foundations.experiments import random_splits
 from csnlib.study.record import experiment
 
-LAMS = tuple(tenths / 10 for tenths in range(11))
+# At lam = 1 a walker with leaders never reaches an item, so there is nothing to measure.
+LAMS = tuple(tenths / 10 for tenths in range(10))
 STEPS = (2, 3, 4, 5, 6, 7)
 STATED_TEST_SHARE = 0.1
 SMALL_DEGREE = 10
@@ -74,7 +75,7 @@ def three_steps_gain(
     splits: int = 10,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The best walk of three steps against the grid's best of any other number, paired."""
+    """The best walk of three steps against the grid's best of any other number, on new splits."""
     if not network.has_social or 3 not in steps or len(set(steps)) < 2:
         return pd.DataFrame()
     grid = step_grid(network, lams=lams, steps=steps, test_share=test_share, seed=seed)
@@ -83,7 +84,7 @@ def three_steps_gain(
     walks = [
         csn.BiasedRandomWalk(lam=row["lam"], steps=int(row["steps"])) for row in (three, other)
     ]
-    repeats = random_splits(network, test_share, min(splits, CONTROL_SPLITS), seed)
+    repeats = random_splits(network, test_share, min(splits, CONTROL_SPLITS), seed + 1)
     users = csn.evaluate(walks, repeats, per_user=True)
     return paired_differences(
         users, [(3, walks[1].steps)], ["ranking_score"], by="steps", seed=seed
@@ -108,6 +109,27 @@ def method_table(
     )
     columns = ["method", "split", "length", "lam", "ranking_score", "precision", "recall", "f1"]
     return results.reindex(columns=[*columns, "hamming"])
+
+
+@experiment
+def stated_table(
+    network: Network,
+    *,
+    test_share: float = 0.2,
+    splits: int = 10,
+    seed: int = 0,
+    length: int = 20,
+    lams: Sequence[float] = LAMS,
+) -> pd.DataFrame:
+    """Tables 2–3 on the 90/10 splits that the paper states, with the best lam at ``test_share``."""
+    if network.has_social:
+        table = method_table(
+            network, test_share=test_share, splits=splits, seed=seed, length=length, lams=lams
+        )
+        lams = [best_lam(table)]
+    return method_table(
+        network, test_share=STATED_TEST_SHARE, splits=splits, seed=seed, length=length, lams=lams
+    )
 
 
 @experiment

@@ -54,15 +54,17 @@ def small_degree_share(degrees: pd.DataFrame, below: int = SMALL_DEGREE) -> pd.D
     return (sums["small"] / sums["users"]).reset_index(name="ours")
 
 
-def stated_split(stated: pd.DataFrame, other: pd.DataFrame) -> Iterator[Finding]:
+def stated_split(
+    stated: pd.DataFrame, other: pd.DataFrame, other_share: float
+) -> Iterator[Finding]:
     """Do the tables fit the split that the paper states, or another?"""
     others = table_verdicts(other).dropna(subset="ours")
     for dataset, rows in table_verdicts(stated).dropna(subset="ours").groupby("dataset"):
         fits = (rows["verdict"] == REPRODUCED).sum()
         rival = (others[others["dataset"] == dataset]["verdict"] == REPRODUCED).sum()
         evidence = (
-            f"Of {len(rows)} entries that we can test, {fits} reproduce with the stated share of "
-            f"test links and {rival} with the other share that we tried."
+            f"Of the {len(rows)} entries that we can test, {fits} reproduce when we hold out 10%, "
+            f"and {rival} when we hold out {100 * other_share:g}%."
         )
         verdict = holds(fits == len(rows), nearly=(rows["verdict"] != DIFFERS).all())
         yield Finding("stated-split", dataset, verdict, evidence)
@@ -92,13 +94,16 @@ def step_patterns(grid: pd.DataFrame) -> Iterator[Finding]:
         moves = scores.diff()
         patterns = {
             "alternation": ("turns at every step", (moves * moves.shift()).iloc[2:] < 0),
-            "longer-is-worse": ("is worse two steps on", scores.loc[3:].diff(2).iloc[2:] > 0),
+            "longer-is-worse": (
+                "gets worse with every two steps",
+                scores.loc[3:].diff(2).iloc[2:] > 0,
+            ),
         }
         for claim, (words, steps) in patterns.items():
             found = steps.all()
             evidence = (
                 f"The score {words} for {found.sum()} of the {len(found)} values of λ between 0 "
-                f"and 1, {'including' if found[lam] else 'but not for'} the best one, {lam:g}."
+                f"and 1. At the best one, {lam:g}, it {'does' if found[lam] else 'does not'}."
             )
             yield Finding(claim, dataset, holds(found[lam], nearly=found.any()), evidence)
 

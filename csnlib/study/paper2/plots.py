@@ -63,11 +63,9 @@ def metrics_against_lam(results: pd.DataFrame) -> None:
     published = published_numbers(2).query("case == 'brw' and length == @length")
     # MD is the walk at lam = 0, and is known even where the social layer is not.
     walks = results[(results["method"] == "md") | (results["lam"] > 0)].fillna({"lam": 0})
-    # At lam = 1 nearly nothing reaches an item, and the scale would hide the rest.
-    shown = walks[walks["lam"] < 1]
     figure, axes = style.panels(len(METRICS), len(datasets), height=1.65, sharex=True)
     for dataset, column in zip(datasets, axes.T, strict=True):
-        by_lam = shown[shown["dataset"] == dataset].groupby("lam")
+        by_lam = walks[walks["dataset"] == dataset].groupby("lam")
         for metric, axis in zip(METRICS, column, strict=True):
             mean, spread = by_lam[metric].mean(), by_lam[metric].std().fillna(0)
             axis.errorbar(
@@ -105,7 +103,7 @@ def metrics_against_lam(results: pd.DataFrame) -> None:
         anchor="paper2-fig3",
         caption=f"Five metrics against λ, for three steps and lists of {length}. Points are means "
         f"of {results['split'].nunique()} splits, and bars one standard deviation. Lower is better "
-        "in the top row only. We leave out λ = 1, where lists are nearly random.",
+        "in the top row only. ",
         alt="Curves of ranking score, precision, recall, F and Hamming distance against lambda, "
         "with error bars, in one column for each data set.",
     )

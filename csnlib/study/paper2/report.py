@@ -4,7 +4,7 @@ import pandas as pd
 
 from csnlib.study import show, style
 from csnlib.study.paper2 import findings
-from csnlib.study.paper2.experiments import SMALL_DEGREE, best_lam
+from csnlib.study.paper2.experiments import SMALL_DEGREE
 from csnlib.study.published import published_numbers
 from csnlib.study.verdicts import REPRODUCED, interval
 
@@ -52,7 +52,8 @@ def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
     length = first["length"].iloc[0]
     published = published_numbers(2).query("dataset == @dataset and length == @length")
     printed = published.pivot(index="case", columns="quantity", values="printed")
-    parts, data, lams = [printed.rename_axis("method").assign(source="Published")], [], []
+    parts, data = [printed.rename_axis("method").assign(source="Published")], []
+    lam = first["lam"].max()
     for share, rows in results.items():
         name, by_method = split_name(share), rows.groupby("method")[findings.METRICS]
         mean, spread = by_method.mean(), by_method.std()
@@ -61,7 +62,6 @@ def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
         ).fillna("")
         parts.append(cells.assign(source=f"Ours, {name}"))
         data.append(rows.assign(test_share=share))
-        lams += [f"{best_lam(rows):g} at {name}"] if rows["lam"].count() else []
     table = pd.concat(parts).reset_index()
     table = table.sort_values("method", key=lambda names: names.map(METHODS.index), kind="stable")
     table["method"] = table["method"].mask(table["method"].duplicated(), "")
@@ -72,7 +72,7 @@ def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
         anchor=f"paper2-table{source[-1]}" if source else f"walk-table-{dataset}",
         caption=f"{style.label(dataset)}, lists of {length}. Ours are the mean ± standard "
         f"deviation of {first['split'].nunique()} splits. "
-        + (f"The walk's λ is {show.listed(lams)}." if lams else "Our walk needs the social file."),
+        + ("Our walk needs the social file." if pd.isna(lam) else f"The walk has λ = {lam:g}."),
     )
     if source:
         _read_table(dataset, results)

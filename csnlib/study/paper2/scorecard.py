@@ -20,12 +20,10 @@ def numbers(sources: Sources, *, seed: int = 0, splits: int = 10) -> pd.DataFram
 def findings(sources: Sources, *, seed: int = 0, splits: int = 10) -> list[Finding]:
     """The verdict on each of paper 2's claims, for each data set that allows one."""
     results = experiments.method_table(sources, splits=splits, seed=seed)
-    stated = experiments.method_table(
-        sources, test_share=experiments.STATED_TEST_SHARE, splits=splits, seed=seed
-    )
+    stated = experiments.stated_table(sources, splits=splits, seed=seed)
     gains = experiments.walk_gains(sources, splits=splits, seed=seed)
     return [
-        *judge.stated_split(stated, results),
+        *judge.stated_split(stated, results, 0.2),
         *judge.three_steps(experiments.three_steps_gain(sources, splits=splits, seed=seed)),
         *judge.step_patterns(experiments.step_grid(sources, seed=seed)),
         *judge.one_optimum(results),
