@@ -41,7 +41,7 @@ READING = [
     _option("--separator", metavar="TEXT", help="What stands between cells."),
     _option("--encoding", metavar="NAME", help="The encoding of text files, such as cp1251."),
     _option("--time-format", metavar="FORMAT", help="How dates are written, such as %d/%m/%Y."),
-    _option("--adjacency", is_flag=True, default=None, help="A line is a user and all their items."),
+    _option("--adjacency", is_flag=True, default=None, help="Each line is a user, then items."),
     _option("--min-rating", type=float, help="Drop ratings below this."),
     _option("--mutual", is_flag=True, default=None, help="Make each social link go both ways."),
 ]  # fmt: skip

@@ -134,6 +134,10 @@ def _take_header(
         return comment if fits else [], cells[start:]
     if not any(known):
         table.note(f"rows taken as the header ({', '.join(names)}; see --no-header)", 1)
+    if _numbers_columns(names):
+        return [], body if names[0] else body.drop(columns=0).reindex(
+            columns=body.columns, fill_value=""
+        )
     table.header_line = cells.index[start]
     repeats = (body == pd.Series(names, index=body.columns)).all(axis=1)
     table.note("repeated headers skipped", repeats.sum())
@@ -171,21 +175,23 @@ def _stands_out(row: list[str], body: pd.DataFrame) -> bool:
     """Whether a row is a header of unknown names: words above a column of numbers."""
     if body.empty:
         return False
-    if [cell for cell in row if cell] == [str(n) for n in range(len(row) - (not row[0]))]:
-        # pandas' names for unnamed columns, or the link from 0 to 1?
+    if _numbers_columns(row):  # Or is it the link from 0 to 1?
         return not row[0] or any(_share(body[c], NUMBER) == 0 for c in body)
     if any(re.fullmatch(f"{NUMBER}|{DATE}|NA|null|NaN|None", cell) for cell in row):
         return False
     if any(cell and body[c].eq(cell).any() for c, cell in enumerate(row[:2])):
         return False
     words = [c for c, cell in enumerate(row) if cell]
-    if any(_share(body[c], f"{NUMBER}|{DATE}") == 1 for c in words):
-        return True
-    return (
-        len(words) > 1
-        and all(not re.search(r"\d", row[c]) and _share(body[c], r".*\d.*") == 1 for c in words)
-        and len(body) > 2
-    )
+    numeric = [_share(body[c], f"{NUMBER}|{DATE}") == 1 for c in words]
+    if len(body) < 3:  # Too few rows to say much: alice,apple above bob,1984 is a link.
+        return all(numeric) or any(numeric[2:])
+    numbered = all(not re.search(r"\d", row[c]) and _share(body[c], r".*\d.*") == 1 for c in words)
+    return any(numeric) or (numbered and len(words) > 1)
+
+
+def _numbers_columns(row: list[str]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2, after an empty cell for any index."""
+    return [cell for cell in row if cell] == [str(n) for n in range(len(row) - (not row[0]))]
 
 
 def _counts_rows(column: pd.Series, start: int) -> bool:
@@ -202,7 +208,7 @@ def _check_widths(
     usual = max(named) if named else max(2, np.bincount(widths).argmax())
     odd = widths > usual
     if table.spaced:
-        odd |= (widths < usual) & (not names)
+        odd |= widths < usual
     elif not names:  # A rating that most rows leave empty is in its place.
         odd[odd] = [
             not re.fullmatch(NUMBER, row[w - 1])

@@ -6,6 +6,7 @@ import numpy as np
 
 from csnlib.data.network import Network
 from csnlib.errors import CsnError
+from csnlib.ranges import Range
 
 
 def degree_filter(
@@ -23,8 +24,7 @@ def degree_filter(
     """
     least = {"min_items": min_items, "min_users": min_users, "min_social": min_social}
     for name, value in least.items():
-        if not isinstance(value, int | np.integer) or value < 0:
-            raise CsnError(f"{name} must be a whole number of at least 0, not {value!r}.")
+        Range(0, whole=True).check(name, value)
     if min_social and not network.has_social:
         raise CsnError("There is no social layer to filter on. Give one, or set --min-social 0.")
     users, items = np.ones(len(network.users), bool), np.ones(len(network.items), bool)

@@ -61,7 +61,7 @@ def read_network(ratings: Source, social: Source | None = None, **options: Any) 
 def read_split(train: Source, test: Source, social: Source | None = None, **options: Any) -> Split:
     """Read given training and test links, as `read_network` does. A pair in both is an error."""
     network, [(train_table, train_links), (table, links)] = _read([train, test], social, options)
-    leaked = _pairs(links).isin(_pairs(train_links))
+    leaked = _among(links, train_links)
     if leaked.any():
         user, item = links[["user", "item"]].iloc[leaked.argmax()]
         raise table.error(
@@ -173,7 +173,7 @@ def _collected(table: Table, rows: pd.DataFrame, options: Options) -> pd.DataFra
         rows = rows[ratings >= options.min_rating]
         if rows.empty:
             raise table.error(f"no rating is {options.min_rating:g} or more. Lower --min-rating.")
-    table.note("repeated pairs merged", _pairs(rows).duplicated().sum())
+    table.note("repeated pairs merged", rows.duplicated(["user", "item"]).sum())
     return rows
 
 
@@ -185,14 +185,14 @@ def _followed(table: Table, rows: pd.DataFrame, options: Options) -> pd.DataFram
             raise table.error("the weight is missing. Write 1 for trust.", weights.isna().idxmax())
         distrusted, rows = rows[weights <= 0], rows[weights > 0]
         table.note("rows dropped for a weight of 0 or less (distrust)", len(distrusted))
-    table.note("repeated pairs merged", _pairs(rows).duplicated().sum())
+    table.note("repeated pairs merged", rows.duplicated(["user", "leader"]).sum())
     rows = _without(rows, distrusted, table, "rows dropped as another row distrusts the same pair")
     if rows.empty:
         raise table.error("has no link of positive weight. To ignore weights: weight=none.")
     if options.mutual:
         reverse = rows.rename(columns={"user": "leader", "leader": "user"})[rows.columns]
         reverse = _without(reverse, distrusted, table, "links not returned, because of distrust")
-        added = ~_pairs(reverse).unique().isin(_pairs(rows))
+        added = ~_among(reverse.drop_duplicates(["user", "leader"]), rows)
         table.note("links added to make all mutual", added.sum())
         rows = pd.concat([rows, reverse], ignore_index=True)
     return rows
@@ -201,13 +201,16 @@ def _followed(table: Table, rows: pd.DataFrame, options: Options) -> pd.DataFram
 def _without(rows: pd.DataFrame, barred: pd.DataFrame, table: Table, note: str) -> pd.DataFrame:
     if barred.empty:
         return rows
-    dropped = _pairs(rows).isin(_pairs(barred))
+    dropped = _among(rows, barred)
     table.note(note, dropped.sum())
     return rows[~dropped]
 
 
-def _pairs(rows: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(rows[["user", "item" if "item" in rows else "leader"]])
+def _among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """For each row, whether its pair of ids is one of the others'."""
+    ids = ["user", "item" if "item" in rows else "leader"]
+    joined = rows[ids].merge(others[ids].drop_duplicates(), how="left", indicator=True)
+    return (joined["_merge"] == "both").to_numpy()
 
 
 def _check_users(table: Table, rows: pd.DataFrame, ratings: Table, known: pd.Series) -> None:

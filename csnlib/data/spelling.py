@@ -21,15 +21,17 @@ def check_ids(table: Table, ids: pd.Series) -> None:
         if len(damaged := distinct[distinct.str.fullmatch(pattern)]):
             line = ids.eq(damaged.iloc[0]).idxmax()
             raise table.error(cause.format(damaged.iloc[0][:40]), line)
+    twins = distinct.str.removesuffix(".0").duplicated().sum()
+    table.note(f"{ids.name} ids kept apart that differ only by a final .0", twins)
 
 
 def check_spelling(table: Table, ids: pd.Series, other: Table, known: pd.Series) -> None:
     """Refuse a column whose ids mostly match the known ones only when respelt."""
     here, there = pd.Index(ids.unique()), pd.Index(known.unique())
-    strangers = here.difference(there, sort=False).tolist()
+    strangers = here[there.get_indexer(here) < 0].tolist()
     if not strangers:
         return
-    absent = {_plain(id_): id_ for id_ in there.difference(here, sort=False).tolist()}
+    absent = {_plain(id_): id_ for id_ in there[here.get_indexer(there) < 0].tolist()}
     numbers = {_unprefixed(plain): id_ for plain, id_ in absent.items()}
     twins = {}
     for id_ in strangers:

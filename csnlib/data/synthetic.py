@@ -7,6 +7,7 @@ import pandas as pd
 
 from csnlib.data.network import Network
 from csnlib.errors import CsnError
+from csnlib.ranges import COUNT, SEED, Range
 
 MOST_DRAWS = 50_000_000
 # Tastes lie on a circle of length 1. Most of a user's items lie within about this of their own.
@@ -29,15 +30,13 @@ def synthetic(
     layer says nothing about items. `items` defaults to 1.5 for each user; those that nobody
     collects are left out. Mean degrees and reciprocity are approximate, as repeated draws merge.
     """
-    items = round(1.5 * users) if items is None else items
-    for name, count, least in (("users", users, 2), ("items", items, 1), ("seed", seed, 0)):
-        if not isinstance(count, int | np.integer) or count < least:
-            raise CsnError(f"{name} must be a whole number of at least {least}, not {count!r}.")
-    for name, share in (("reciprocity", reciprocity), ("shared_taste", shared_taste)):
-        if not 0 <= share <= 1:
-            raise CsnError(f"{name} must be between 0 and 1, not {share!r}.")
-    if not (items_per_user >= 1 and leaders_per_user >= 0):
-        raise CsnError("items_per_user must be at least 1, and leaders_per_user at least 0.")
+    users = Range(2, whole=True).check("users", users)
+    items = COUNT.check("items", round(1.5 * users) if items is None else items)
+    items_per_user = Range(1).check("items_per_user", items_per_user)
+    leaders_per_user = Range(0).check("leaders_per_user", leaders_per_user)
+    reciprocity = Range(0, 1).check("reciprocity", reciprocity)
+    shared_taste = Range(0, 1).check("shared_taste", shared_taste)
+    seed = SEED.check("seed", seed)
     if items + users * (items_per_user + leaders_per_user) > MOST_DRAWS:
         raise CsnError(f"A synthetic network may have at most {MOST_DRAWS:,} items and links.")
 
@@ -60,13 +59,14 @@ def synthetic(
     user_ids = "u" + pd.Index(rng.permutation(users) + 1).astype(str)
     item_ids = "o" + pd.Index(rng.permutation(items) + 1).astype(str)
     settings = [users, items, items_per_user, leaders_per_user, reciprocity, shared_taste, seed]
+    plain = [int(value) if value % 1 == 0 else value for value in settings]
     return Network.from_links(
         pd.DataFrame({"user": user_ids[collector], "item": item_ids[item]}).drop_duplicates(),
         pd.DataFrame(
             {"user": user_ids[follows[:, 0]], "leader": user_ids[follows[:, 1]]}
         ).drop_duplicates(),
         name="synthetic",
-        checksums={"settings": hashlib.sha256(repr(settings).encode()).hexdigest()},
+        checksums={"settings": hashlib.sha256(repr(plain).encode()).hexdigest()},
     )
 
 

@@ -1,5 +1,6 @@
 """Numbers and times from text cells."""
 
+import re
 import warnings
 
 import numpy as np
@@ -9,6 +10,7 @@ from pandas.tseries.api import guess_datetime_format
 from csnlib.data.cells import Table
 
 EPOCH = pd.Timestamp(0, tz="UTC")
+GROUPED = r"\d{1,3}([,.\s]\d{3}){2,}"  # A timestamp, as a spreadsheet shows large numbers.
 TRUTH = {"true": "1", "yes": "1", "trust": "1", "false": "0", "no": "0", "distrust": "-1"}
 
 
@@ -33,6 +35,8 @@ def times(table: Table, column: pd.Series, time_format: str | None) -> pd.Series
     """Numbers as they are, and dates as seconds since 1970 in UTC."""
     if (empty := column == "").any():
         raise table.error("the time is missing.", empty.idxmax())
+    if re.fullmatch(GROUPED, column.iloc[0]):
+        column = column.str.replace(r"\D", "", regex=True)
     if not time_format and column.str.fullmatch(r"-?\d+(\.\d*)?([eE]\+?\d+)?").all():
         return column.astype("float64[pyarrow]").astype(float)
     readings = [seconds(column, form) for form in _formats(column.iloc[0], time_format)]
