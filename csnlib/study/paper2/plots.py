@@ -45,7 +45,7 @@ def steps_and_lam(grid: pd.DataFrame) -> None:
     bar.ax.yaxis.set(
         major_locator=LogLocator(subs=(1, 1.5, 2, 3, 4, 5, 7)), minor_formatter=NullFormatter()
     )
-    _legend(figure, "lower")
+    _legend(figure)
     show.figure(
         figure,
         grid,
@@ -95,7 +95,7 @@ def metrics_against_lam(results: pd.DataFrame) -> None:
             _note(column[0], "Only λ = 0\nis computed")
     for metric, axis in zip(METRICS, axes[:, 0], strict=True):
         axis.set_ylabel(style.label(metric))
-    _legend(figure, "upper")
+    _legend(figure)
     summary = walks.groupby(["dataset", "lam"], sort=False)[METRICS].agg(["mean", "std"])
     show.figure(
         figure,
@@ -150,7 +150,7 @@ def ranking_against_degree(scores: pd.DataFrame) -> None:
         inset.set(title="Degrees {} to {}".format(*INSET_DEGREES), xticks=[1, 5, 10, 15])
     for axis in axes[-1]:
         axis.set_xlabel("User's training degree")
-    _legend(figure, "upper")
+    _legend(figure)
     show.figure(
         figure,
         scores,
@@ -166,11 +166,11 @@ def _note(axis: Axes, words: str) -> None:
     axis.text(0.55, 0.5, words, transform=axis.transAxes, ha="center", va="center", fontsize=9)
 
 
-def _legend(figure: Figure, side: str) -> None:
+def _legend(figure: Figure) -> None:
     """One legend for all panels, with each label once."""
     entries = {
         label: handle
         for axis in figure.axes
         for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc=f"outside {side} center", ncols=4)
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=4)

@@ -58,8 +58,8 @@ def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
         name, by_method = split_name(share), rows.groupby("method")[findings.METRICS]
         mean, spread = by_method.mean(), by_method.std()
         cells = mean.map("{:.4f}".format) + spread.map(
-            " ± {:.4f}".format, na_action="ignore"
-        ).fillna("")
+            lambda sd: "" if pd.isna(sd) else f" ± {sd:.4f}"
+        )
         parts.append(cells.assign(source=f"Ours, {name}"))
         data.append(rows.assign(test_share=share))
     table = pd.concat(parts).reset_index()
