@@ -147,6 +147,7 @@ plt.axhline(P[pairs].mean(), color="grey", label="all pairs")
 plt.xlabel("Social similarity")
 plt.ylabel("Mean preference")
 plt.legend()
+plt.show()
 
 # %% [markdown]
 # **Write.** Describe the plot. A colleague concludes that following someone changes what you

@@ -11,6 +11,7 @@
 # answer cells or in new ones. Each function earns 2 marks, and each written answer 3.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -97,6 +98,7 @@ results = {
 }
 curve = pd.DataFrame(results).T[["precision", "novelty", "hamming"]].astype(float)
 curve.plot(subplots=True, marker="o", xlabel="lambda")
+plt.show()
 
 # %% [markdown]
 # **Write.** Explain from the formula why the listed items become more popular as lambda grows.
@@ -168,7 +170,8 @@ check("walk_scores", walk_scores)
 
 # %% [markdown]
 # Paper 2 says that with lambda = 0.5, U3 reaches O5 in two steps with chance 1/12. Find the one
-# path on paper. It also says that three steps with lambda = 0 are mass diffusion. We test both.
+# path on paper. It also says that three steps with lambda = 0 are mass diffusion. We test both:
+# the table divides one set of scores by the other.
 
 # %% tags=["explore"]
 print("U3 to O5:", walk_scores(R1, transition_matrix(R1, T1, 0.5), 2)[2, 4])
@@ -182,6 +185,7 @@ divide(mass_diffusion(R1), walk_scores(R1, transition_matrix(R1, T1, 0), 3))
 grid = csn.sweep(csn.BiasedRandomWalk, split, lam=[0, 0.1, 0.5], steps=[2, 3, 4, 5, 6, 7])
 by_steps = grid.pivot(index="steps", columns="lam", values="ranking_score")
 by_steps.plot(marker="o", ylabel="Ranking score (lower is better)")
+plt.show()
 
 # %% [markdown]
 # **Write.** The walk's scores at lambda = 0 are not equal to those of mass diffusion. Why are the

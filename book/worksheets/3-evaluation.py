@@ -210,6 +210,7 @@ plt.axhline(on_test.mean(), color="grey", label="mean of all settings")
 plt.xlabel("Settings tried")
 plt.ylabel("Reported precision")
 plt.legend()
+plt.show()
 
 # %% [markdown]
 # **Write.** Why can one line only rise? Paper 1's Table 2 reports the best of a grid of settings on
@@ -218,7 +219,8 @@ plt.legend()
 
 # %% [markdown] written="tuning"
 # A maximum over more noisy values can only grow, so choosing on the test links reports luck as
-# skill. The validated result varies about the mean, with no trend. Paper 1 tries more settings, but
+# skill. The validated result may land on either side of the mean, but has no reason
+# to rise. Paper 1 tries more settings, but
 # neighbouring settings give nearly the same lists and so share their noise, and it has many more
 # hits. Its relative optimism should be much smaller, though it may still matter for a narrow lead.
 # We would ask for tuning on validation links, several splits, and a paired interval for the gain.

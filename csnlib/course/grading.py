@@ -77,7 +77,7 @@ def _written_answers(submission: Submission) -> list[tuple[str, ...]]:
     if submission.notebook is None:
         return []
     who = submission.student, submission.worksheet
-    answers = []
+    answers: list[tuple[str, ...]] = []
     for prompt, model in pairwise(solution_notebook(submission.worksheet).cells):
         role, _, question = (grade_id(model) or "").partition("-")
         if role == "written":

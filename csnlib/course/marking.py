@@ -3,6 +3,7 @@
 import hmac
 import json
 import logging
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from csnlib.course.checks import ANSWERS_TYPE, QUESTIONS
 from csnlib.course.submissions import Submission
 from csnlib.course.worksheets import CHECK_POINTS, grade_id, solution_notebook
 
-CRASHED = "The notebook stopped its kernel, so nothing could be marked."
+CRASHED = "The notebook killed or froze its kernel, so nothing could be marked."
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,8 @@ def mark(submission: Submission, secret: str, timeout: int) -> list[Mark]:
         def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple:
             name = question_of(cell)
             if name:
-                cell.source = (
-                    f"from csnlib.course.checks import hand_in\nhand_in({name!r}, {name}, {seed})"
-                )
+                call = f"hand_in({name!r}, {name}, {seed})"
+                cell.source = f"from csnlib.course.checks import hand_in\n{call}"
             cell, resources = super().preprocess_cell(cell, resources, index)
             if name:
                 hints[name] = hint = _judge(cell.outputs, name, seed, timeout)
@@ -65,11 +65,13 @@ def mark(submission: Submission, secret: str, timeout: int) -> list[Mark]:
 
     config = Config()
     config.Execute.timeout = timeout
+    config.Execute.extra_arguments = ["--log-level=ERROR"]
     config.Autograde.autograde_preprocessors = [ExecuteAndJudge, SaveAutoGrades]
     # nbgrader logs a traceback for a crash, which the feedback reports in a sentence.
     quiet = logging.Logger("nbgrader", logging.CRITICAL)
     names = [name for cell in source.cells if (name := question_of(cell))]
-    with TemporaryDirectory() as root:
+    with TemporaryDirectory() as root, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="nbgrader")  # About its own use of SQLAlchemy.
         course = CourseDirectory(root=root, assignment_id="sheet")
         staged = _with_our_checks(submission.notebook, source)
         for folder, notebook in {"source/sheet": source, "submitted/one/sheet": staged}.items():
@@ -111,6 +113,8 @@ def _judge(outputs: list[NotebookNode], name: str, seed: int, timeout: int) -> s
             "KeyboardInterrupt",
         }:
             return f"Stopped after {timeout} seconds."
+        if output.output_type == "error" and output.ename == "NameError":
+            return f"`{name}` is not defined. Does its cell run in a fresh kernel?"
         if output.output_type == "error":
             return f"The check could not run. {output.ename}: {output.evalue}"
     try:

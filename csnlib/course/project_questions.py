@@ -89,7 +89,9 @@ QUESTIONS = {
                 "A user whose degree equals the limit is cold.": (
                     lambda gains, degrees, limit: _group_means(gains, degrees, limit - 1)
                 ),
-                "Give the cold users' mean first.": lambda *inputs: _group_means(*inputs)[::-1],
+                "Give the cold users' mean first.": lambda gains, degrees, limit: _group_means(
+                    gains, degrees, limit
+                )[::-1],
             },
         ),
     ),

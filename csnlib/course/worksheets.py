@@ -25,7 +25,7 @@ def solution_notebook(name: str) -> NotebookNode:
     """A source's cells marked `answer=`, `check=` or `written=` become nbgrader's graded cells."""
     notebook = jupytext.read(project_root() / "book/worksheets" / f"{name}.py", fmt="py:percent")
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
-    roles = {
+    roles: dict[str, dict] = {
         "answer": {"solution": True, "grade": False, "locked": False},
         "check": {"solution": False, "grade": True, "locked": True, "points": CHECK_POINTS},
         "written": {"solution": True, "grade": True, "locked": False, "points": WRITTEN_POINTS},

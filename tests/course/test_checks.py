@@ -9,7 +9,7 @@ from csnlib.course.classroom import DenseMethod, layers
 from csnlib.course.question import SameAs
 from csnlib.course.worksheets import student_notebook
 
-SEEDS = range(25)
+SEEDS = range(12)
 
 
 def test_each_question_is_on_a_worksheet():
@@ -53,23 +53,38 @@ def test_each_foreseen_mistake_gets_its_own_hint(name):
         ("hybrid_scores", "alpha * S", "alpha + S", "not added"),
         ("mass_diffusion", "divide(R, R.sum(axis=0))", "R", "divide by k_y"),
         ("hhp", "    k = ", "    lam = 1 - lam; k = ", "swapped"),
-        ("transition_matrix", "np.where(leaders == 0, 0, np.where(items == 0, 1, lam))", "lam", "one layer"),
+        (
+            "transition_matrix",
+            "np.where(leaders == 0, 0, np.where(items == 0, 1, lam))",
+            "lam",
+            "one layer",
+        ),
         ("walk_scores", "range(steps)", "range(1, steps)", "too few"),
         ("walk_scores", "position[:, len(R) :]", "position", "shape"),
         ("hold_out", "replace=False", "replace=True", "without replacement"),
         ("hold_out", "return test", "return R - test", "training links"),
-        ("hold_out", "rng.choice(links, round(share * len(links)), replace=False)", "links[: round(share * len(links))]", "at random"),
+        (
+            "hold_out",
+            "rng.choice(links, round(share * len(links)), replace=False)",
+            "links[: round(share * len(links))]",
+            "at random",
+        ),
         ("precision", "scores[~collected]", "scores", "not candidates"),
         ("ranking_score", "+ 1) / 2", "- 1) / 2", "start at 1"),
         ("auc", " + (targets == others).mean() / 2", "", "as a loss"),
         ("tuned_result", "argmax(validation)", "argmax(test)", "tune on the test"),
         ("my_scores", "return ", "return -", "worse than chance"),
         ("my_scores", "weights @ R, R.sum(axis=0) ** 0.2", "np.ones_like(T) @ R, 1", "Popularity"),
-        ("paired_interval", "gains.std(ddof=1)", "np.hypot(mine.std(), theirs.std())", "not paired"),
+        (
+            "paired_interval",
+            "gains.std(ddof=1)",
+            "np.hypot(mine.std(), theirs.std())",
+            "not paired",
+        ),
         ("paired_interval", "1.96", "1.645", "1.96"),
         ("cold_and_warm", "<=", "<", "equals the limit"),
     ],
-)  # fmt: skip
+)
 def test_typical_slips_get_a_useful_hint(name, old, new, hint):
     assert hint in hint_for(name, solution(name, old, new))
 

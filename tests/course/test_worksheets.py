@@ -1,4 +1,4 @@
-import matplotlib as mpl
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from click.testing import CliRunner
@@ -13,8 +13,13 @@ from csnlib.course.worksheets import (
 from csnlib.resources import project_root
 
 
+@pytest.fixture(autouse=True)
+def no_windows(monkeypatch):
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", plt.close)
+
+
 def run_solution(name, dataset, capsys):
-    mpl.use("agg")
     code = [cell.source for cell in solution_notebook(name).cells if cell.cell_type == "code"]
     exec("\n".join(code).replace('dataset = "synthetic"', f"dataset = {dataset!r}"), {})
     printed = capsys.readouterr().out

@@ -1,0 +1,1 @@
+"""Where the papers and their data disagree, and the readings that might explain it."""

@@ -1,0 +1,29 @@
+"""Setting several readings of one experiment beside the published numbers."""
+
+import pandas as pd
+
+from csnlib.study import show
+from csnlib.study.published import KEY, published_numbers, with_complete_key
+from csnlib.study.verdicts import number_verdicts
+
+
+def against_published(paper: int, ours: pd.DataFrame, by: str) -> pd.DataFrame:
+    """A verdict on each published number that `ours` covers, for each value of the column `by`.
+
+    `ours` has a row for each split, and those columns of `KEY` that identify the numbers.
+    """
+    published = published_numbers(paper)
+    shared = [column for column in KEY if column in ours]
+    matched = with_complete_key(ours)[[*shared, by, "split", "ours"]].merge(published[KEY])
+    frames = [
+        number_verdicts(published, group).dropna(subset="ours").assign(**{by: reading})
+        for reading, group in matched.groupby(by, sort=False)
+    ]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+
+def concerns(rows: pd.DataFrame) -> bool:
+    """Whether there is anything to show. If not, says why."""
+    if rows.empty:
+        show.say("The data chosen for this run do not include what the paper used here.")
+    return not rows.empty
