@@ -17,9 +17,11 @@ MOST_SPLITS = 1000
 
 
 def _roles(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
-    if any("=" not in text for text in given):
-        raise click.BadParameter("write ROLE=COLUMN, such as user=customer or user=2.")
-    return dict(text.split("=", 1) for text in given) or None
+    if not given:
+        return None
+    from csnlib.data.roles import parse_roles
+
+    return parse_roles(given)
 
 
 def _option(*names: str, **settings: Any) -> click.Option:
@@ -97,7 +99,7 @@ def _take(given: dict[str, Any], options: list[click.Option]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _source(given: dict[str, Any]) -> tuple[str | None, dict[str, Any], dict[str, int] | None]:
+def _source(given: dict[str, Any]) -> tuple[str | None, dict[str, Any], dict[str, Any] | None]:
     """The data set's name, the arguments that read own files, and those of the degree filter."""
     files = _take(given, SOURCE + READING)
     dataset = files.pop("dataset", None)

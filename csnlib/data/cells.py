@@ -4,13 +4,16 @@ import csv
 import hashlib
 import re
 import tarfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BytesIO, StringIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.io.common import get_handle, infer_compression
+from pyarrow import csv as arrow_csv
 
 from csnlib.errors import CsnError
 
@@ -136,7 +139,7 @@ def _text_cells(frame: pd.DataFrame) -> pd.DataFrame:
 def _spelt(value: object) -> str:
     """A column of whole numbers often arrives as floats: 17.0 is then the id 17."""
     if isinstance(value, float | np.floating) and value.is_integer():
-        return f"{value:E}" if np.spacing(abs(value)) > 1 else str(int(value))
+        return f"{value:E}" if abs(np.spacing(value)) > 1 else str(int(value))
     return str(value)
 
 
@@ -155,13 +158,15 @@ def _from_text(text: str, separator: str | None, table: Table) -> Table:
         return table
     sample = [line for line in text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES] if line.strip()]
     separator = {r"\t": "\t", " ": SPACES}.get(separator or "", separator) or _separator(sample)
+    if set(separator) & set('"\r\n'):
+        raise CsnError("A separator cannot be a quote or a line break.")
     table.spaced = separator == SPACES
     table.last_comment = _fields(preamble.strip().rpartition("\n")[2].lstrip("#% \t"), separator)
     table.note("comment lines skipped", sum(map(bool, map(str.strip, preamble.splitlines()))))
 
     width = max(len(_fields(line, separator)) for line in sample)
     literal = separator == "\t" and '"' in text and bool(LITERAL_QUOTE.search(text))
-    if len(separator) > 1 and not table.spaced:  # pandas' quick parser wants one character.
+    if len(separator.encode()) > 1 and not table.spaced:  # The parsers want one byte.
         text, separator, literal = text.replace(separator, "\x1f"), "\x1f", True
     first = preamble.count("\n") + 1
     table.cells = _parsed(text, separator, width, literal, first, table)
@@ -178,6 +183,18 @@ def _parsed(
 ) -> pd.DataFrame:
     if width > MOST_COLUMNS:
         raise table.error(f"has more than {MOST_COLUMNS:,} columns. Is it for --adjacency?")
+    if not table.spaced and '"' not in text:
+        # Arrow is ten times quicker, but takes only rows of one width. It is called directly
+        # because pandas' way of calling it turns 007 into 7.
+        with suppress(pa.ArrowInvalid):
+            names = [str(column) for column in range(width)]
+            cells = arrow_csv.read_csv(
+                BytesIO(text.encode()),
+                arrow_csv.ReadOptions(column_names=names, use_threads=False),
+                arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+                arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+            return cells.to_pandas().set_axis(range(width), axis=1)
     try:
         return pd.read_csv(
             BytesIO(text.encode()), sep=separator, header=None, names=range(width), dtype="str",

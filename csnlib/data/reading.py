@@ -4,22 +4,23 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, issparse, sparray, spmatrix
 
 from csnlib.data.cells import Table, from_file, from_frame
-from csnlib.data.columns import RATINGS, SOCIAL, Layer, find_columns
+from csnlib.data.columns import find_columns
 from csnlib.data.network import Network
+from csnlib.data.roles import RATINGS, SOCIAL, Layer
 from csnlib.data.spelling import check_ids, check_spelling
 from csnlib.data.splits import Split
 from csnlib.data.time_splits import UNREAD_TIMES, TimeSplit
 from csnlib.data.values import numbers, times
 from csnlib.errors import CsnError, unknown_name
 
-Source = str | os.PathLike[str] | pd.DataFrame | sparray | spmatrix
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | sparray | spmatrix
 
 
 @dataclass(frozen=True)
