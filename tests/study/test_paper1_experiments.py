@@ -9,6 +9,7 @@ import pytest
 from scipy.sparse import csr_array
 
 import csnlib as csn
+from csnlib.selection.controls import rewirings
 from csnlib.study.paper1 import baselines, degrees, grids, layers
 from csnlib.study.paper1.by_hand import candidate_scores, similarity_to
 from csnlib.study.paper1.design import Design
@@ -130,7 +131,7 @@ def test_the_ego_has_the_largest_summed_influence(network):
 def test_rewiring_keeps_degrees_and_makes_a_simple_graph(network):
     followers, leaders = network.social.nonzero()
     real = set(zip(followers, leaders, strict=True))
-    for rewired in islice(layers.rewirings(followers, leaders, seed=0), 3):
+    for rewired in islice(rewirings(followers, leaders, seed=0), 3):
         links = set(zip(followers, rewired, strict=True))
         assert sorted(rewired) == sorted(leaders)
         assert len(links) == len(real)

@@ -35,7 +35,11 @@ def heat_maps(grid: pd.DataFrame, metric: str, length: int) -> None:
     """Show one of Figs. 2–6: a row for each data set, and a column for each similarity."""
     cells = grid[grid["length"] == length]
     datasets = list(cells["dataset"].unique())
-    figure, rows = style.panels(len(datasets), 3, height=2.3)
+    figure, rows = style.panels(len(datasets), 3, height=2.4)
+    # Margins by hand: a page has five of these figures, and solving a layout doubles their cost.
+    figure.set_layout_engine(None)
+    inch = 1 / figure.get_figheight()
+    figure.subplots_adjust(0.1, 0.5 * inch, 0.86, 1 - 0.6 * inch, wspace=0.12, hspace=0.55)
     legend = {"Our optimum": OUR_MARK}
     for row, (dataset, results) in zip(rows, cells.groupby("dataset", sort=False), strict=True):
         published = published_optima(dataset, metric, length)
@@ -46,7 +50,7 @@ def heat_maps(grid: pd.DataFrame, metric: str, length: int) -> None:
         else:
             _draw_surfaces(figure, row, results, metric, published)
     marks = [Line2D([], [], label=label, **mark) for label, mark in legend.items()]
-    figure.legend(handles=marks, loc="outside upper center", ncols=2)
+    figure.legend(handles=marks, loc="upper center", ncols=2)
     name = style.label(metric) + ("" if metric == "auc" else f" at L = {length}")
     show.figure(
         figure,

@@ -1,11 +1,10 @@
 """How the two layers relate, on the whole network (Figs. 8–9 and the rich club)."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
 from csnlib.data.network import Network
+from csnlib.selection.controls import rewirings
 from csnlib.study.paper1.design import SIMILARITIES, Design
 from csnlib.study.record import experiment
 
@@ -90,30 +89,6 @@ def ego_network(network: Network, design: Design) -> pd.DataFrame:
     node, leader = follows[drawn][:, drawn].nonzero()
     links = pd.DataFrame({"node": node, "leader": leader}).query("node != leader")
     return nodes.merge(links, how="left").sort_values(["node", "leader"], ignore_index=True)
-
-
-def rewirings(
-    followers: np.ndarray, leaders: np.ndarray, seed: int, rounds: int = 5
-) -> Iterator[np.ndarray]:
-    """Ever new leaders for the same followers, keeping everyone's in-degree and out-degree.
-
-    A round pairs up all links at random, and each pair swaps leaders unless that would make a
-    self-link or repeat a link. The first network gets extra rounds to forget the real one.
-    """
-    generator = np.random.default_rng(seed)
-    followers, leaders = followers.astype(np.int64), leaders.astype(np.int64)
-    users = max(followers.max(initial=0), leaders.max(initial=0)) + 1
-    todo = 4 * rounds
-    while True:
-        for _ in range(todo):
-            pairs = generator.permutation(len(leaders))[: len(leaders) // 2 * 2].reshape(2, -1)
-            swapped = leaders[pairs[::-1]]
-            codes = np.append(followers * users + leaders, followers[pairs] * users + swapped)
-            repeated = pd.Index(codes).duplicated(keep=False)[len(leaders) :].reshape(2, -1)
-            allowed = ~(repeated | (followers[pairs] == swapped)).any(axis=0)
-            leaders[pairs[:, allowed]] = swapped[:, allowed]
-        todo = rounds
-        yield leaders.copy()
 
 
 @experiment
