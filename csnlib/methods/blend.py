@@ -22,7 +22,7 @@ Weigher = Callable[[np.ndarray], np.ndarray]
 WALK_LAM = 0.3
 # A link from each user to themselves makes a direct tie count, and not only a shared contact.
 SELF_LINK, CIRCLE_SELF_LINK = 6, 3
-CIRCLE_L2, CIRCLE_DAMPING = 8, 0.1
+CIRCLE_L2, CIRCLE_DAMPING = 8, 0.15
 #: The circle has half the say for a user with this many items.
 HALF_KNOWN = 2
 
@@ -48,10 +48,10 @@ class Blend(Method):
     name = "blend"
     swept = ("walk_share", "damping")
 
-    l2: float = parameter(600.0, Range(0, open_low=True))
+    l2: float = parameter(800.0, Range(0, open_low=True))
     social_weight: float = parameter(0.3, Range(0, 100))
-    walk_share: float = parameter(0.2, Range(0, 1))
-    damping: float = parameter(0.3, Range(0, 1))
+    walk_share: float = parameter(0.15, Range(0, 1))
+    damping: float = parameter(0.25, Range(0, 1))
 
     @classmethod
     def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:

@@ -22,9 +22,9 @@ VALIDATION_SHARE = 0.125
 FEWEST_LINKS_TO_TUNE = 100
 MOST_VALIDATION_USERS = 4000
 #: Settings whose NDCG is within this share of the best count as tied.
-NEAR_TIE = 0.02
-MIXES = {"walk_share": (0.2, 0.5), "damping": (0, 0.15, 0.3)}
-PENALTIES = (200, 600, 1800)
+NEAR_TIE = 0.01
+MIXES = {"walk_share": (0.15, 0.4), "damping": (0.1, 0.25, 0.4)}
+PENALTIES = (300, 800, 2000)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from csnlib.ranges import SEED, SHARE, Range
 
 
 def rewired(network: Network, seed: int = 0) -> Network:
-    """Social links swap leaders at random. Everyone keeps their numbers of leaders and followers."""
+    """Social links swap leaders at random. Everyone keeps their in-degree and out-degree."""
     followers, leaders = network.require_social().nonzero()
     return _with_social(network, followers, next(rewirings(followers, leaders, seed)))
 

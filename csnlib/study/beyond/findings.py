@@ -1,0 +1,240 @@
+"""Sentences that read each experiment's result, whatever it is."""
+
+import pandas as pd
+
+from csnlib.study import show, style
+from csnlib.study.beyond.experiments import COLD_AUTO, PAPER_HYBRID, PAPER_WALK
+from csnlib.study.beyond.wording import for_each_dataset, gain, name, names, percent, with_gains
+
+NO_SOCIAL_LAYER = "These data have no social layer, so there is nothing to test."
+_VERBS = {
+    "better": "is clearly better",
+    "worse": "is clearly worse",
+    "unclear": "shows no clear change",
+}
+
+
+def comparison(table: pd.DataFrame) -> str:
+    """Which method leads, and which differ clearly from the reference."""
+
+    def read(rows: pd.DataFrame) -> str:
+        top, reference = rows.iloc[0], name(rows["reference"].iloc[0])
+        text = f"{name(top['method'])} has the highest precision, {top['precision']:.4f}"
+        text += "." if top["outcome"] == "reference" else f": {gain(top)} on {reference}."
+        for outcome, heading in (
+            ("better", f"Clearly better than {reference}"),
+            ("unclear", f"Not told apart from {reference}"),
+            ("worse", "Clearly worse"),
+        ):
+            if len(methods := rows.loc[rows["outcome"] == outcome, "method"]):
+                text += f" {heading}: {names(methods)}."
+        return text
+
+    return for_each_dataset(with_gains(table), read)
+
+
+def flattery(table: pd.DataFrame) -> str:
+    """How much higher precision looks when the test links pick the setting."""
+
+    def read(rows: pd.DataFrame) -> str:
+        means = rows.groupby("method", sort=False)[["honest", "flattered"]].mean()
+        shares = means["flattered"] / means["honest"] - 1
+        parts = [f"{percent(share)} for {name(str(method))}" for method, share in shares.items()]
+        return f"Picking on the test links changes precision by {show.listed(parts)}."
+
+    return for_each_dataset(table, read)
+
+
+def unbeaten(points: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The rows that no other beats in both precision and ``metric``, most precise first."""
+    ordered = points.assign(merit=points[metric] * (-1 if metric == "novelty" else 1))
+    ordered = ordered.sort_values(["precision", "merit"], ascending=False)
+    record = ordered["merit"].cummax().shift()
+    return ordered[record.isna() | (ordered["merit"] > record)].drop(columns="merit")
+
+
+def frontier(points: pd.DataFrame) -> str:
+    """Which methods lie on the part of the frontier that anyone would use."""
+
+    def read(rows: pd.DataFrame) -> str:
+        accurate = rows[rows["precision"] >= 0.8 * rows["precision"].max()]
+        diverse, novel = (
+            names(unbeaten(accurate, metric)["method"].drop_duplicates())
+            for metric in ("hamming", "novelty")
+        )
+        return (
+            f"Among settings with at least 80% of the best precision, the frontier of diversity "
+            f"is made of {diverse}. That of novelty is made of {novel}."
+        )
+
+    return for_each_dataset(points, read)
+
+
+def social_controls(gains: pd.DataFrame) -> str:
+    """Whether the social layer helps, and whether it matters who follows whom."""
+
+    def read(rows: pd.DataFrame) -> str:
+        real = rows[rows["layer"] == "real"]
+        over_none = real[real["against"] == "none"]
+        changes = [f"{gain(row)} for {name(row['method'])}" for _, row in over_none.iterrows()]
+        text = f"The real social layer changes precision by {show.listed(changes)}."
+        helped = over_none.loc[over_none["outcome"] == "better", "method"]
+        if helped.empty:
+            return f"{text} It clearly helps none of them."
+        beats_fakes = real["outcome"].eq("better").groupby(real["method"]).all()
+        personal, other = (helped[helped.map(beats_fakes) == value] for value in (True, False))
+        text += f" It clearly helps {names(helped)}."
+        if len(personal):
+            text += (
+                f" For {names(personal)} it also beats both the rewired and the shuffled layer, "
+                "so it matters who follows whom."
+            )
+        if len(other):
+            text += f" For {names(other)} it does not clearly beat both fakes."
+        return text
+
+    return for_each_dataset(with_gains(gains), read) if len(gains) else NO_SOCIAL_LAYER
+
+
+def thinning(gains: pd.DataFrame) -> str:
+    """What is left of the gain when most social links are gone."""
+
+    def read(rows: pd.DataFrame) -> str:
+        tenth = rows[rows["layer"] == "a tenth"]
+        changes = [
+            f"{percent(row['gain'])} for {name(row['method'])}" for _, row in tenth.iterrows()
+        ]
+        harmed = tenth.loc[tenth["outcome"] == "worse", "method"]
+        harm = f" For {names(harmed)} that is clearly worse than no social layer." * bool(
+            len(harmed)
+        )
+        return f"With a tenth of the social links, the change is {show.listed(changes)}.{harm}"
+
+    return for_each_dataset(with_gains(gains), read) if len(gains) else NO_SOCIAL_LAYER
+
+
+def taste_dial(gains: pd.DataFrame) -> str:
+    """Where on the dial the test finds an effect."""
+    rows = with_gains(gains[gains["against"] == "rewired"])
+    found = rows["outcome"] == "better"
+    at, not_at = (
+        [f"{taste:g}" for taste in rows.loc[side, "shared_taste"]] for side in (found, ~found)
+    )
+    text = "In these synthetic networks, the real layer "
+    text += f"clearly beats the rewired one at a shared taste of {show.listed(at)}" if at else ""
+    text += ", and " if at and not_at else ""
+    text += f"shows no clear gain at {show.listed(not_at)}" if not_at else ""
+    null = rows[rows["shared_taste"] == 0]
+    if len(null):
+        row = null.iloc[0]
+        verdict = "as it should" if row["outcome"] == "unclear" else "which is a false alarm"
+        covers = "covers" if row["outcome"] == "unclear" else "misses"
+        text += f". At 0 the change is {gain(row)}: the interval {covers} zero, {verdict}"
+    return f"{text}."
+
+
+def cold_start(table: pd.DataFrame) -> str:
+    """Who beats popularity for the coldest users, and when item links alone catch up."""
+
+    def read(rows: pd.DataFrame) -> str:
+        coldest = rows[rows["known"] == rows["known"].min()]
+        top = coldest.loc[coldest["mean"].idxmax()]
+        winners = coldest.loc[coldest["outcome"] == "better", "method"]
+        text = f"With {_items(top['known'])} known, "
+        if len(winners):
+            text += (
+                f"these clearly beat the most popular items: {'; '.join(map(name, winners))}. "
+                f"The best reaches {1 + top['gain']:.2f} times their precision."
+            )
+        else:
+            text += "no method clearly beats the most popular items."
+        if len(blind := coldest.loc[coldest["unscored"] == 1, "method"]):
+            text += f" {names(blind)} cannot score any item, and can only guess."
+        ahead = rows.loc[(rows["method"] == "md") & (rows["outcome"] == "better"), "known"]
+        if ahead.empty:
+            return f"{text} MD, which uses items alone, never clearly beats the most popular items."
+        return f"{text} MD, which uses items alone, first beats them with {_items(ahead.min())}."
+
+    return for_each_dataset(with_gains(table), read)
+
+
+def weights(gains: pd.DataFrame) -> str:
+    """Whether the conjecture holds, and for which links."""
+
+    def read(rows: pd.DataFrame) -> str:
+        parts = [f"{gain(row)} with weights on {row['method']}" for _, row in rows.iterrows()]
+        helped = rows.loc[(rows["outcome"] == "better") & (rows["method"] != "all links"), "method"]
+        if len(helped):
+            verdict = f"The conjecture holds, for {show.listed(list(helped))}."
+        elif (rows["outcome"] == "better").any():
+            verdict = "The conjecture holds, but only with both kinds of weight."
+        else:
+            verdict = "These weights give no clear support to the conjecture."
+        return f"Precision changes by {show.listed(parts)}. {verdict}"
+
+    return for_each_dataset(with_gains(gains[gains["metric"] == "precision"]), read)
+
+
+def best_baseline(margins: pd.DataFrame) -> pd.DataFrame:
+    """The rows of ``auto_margins`` that set its precision against the best baseline's."""
+    rivals = ~margins["reference"].isin([PAPER_HYBRID, PAPER_WALK])
+    return with_gains(margins[rivals & (margins["metric"] == "precision")])
+
+
+def auto_margins(margins: pd.DataFrame) -> str:
+    """How ``auto`` stands to the best of the other methods."""
+
+    def read(rows: pd.DataFrame) -> str:
+        row = rows.iloc[0]
+        return (
+            f"The best other method is {name(row['reference'])}. Against it, the precision of "
+            f"`auto` {_VERBS[row['outcome']]}: {gain(row)}."
+        )
+
+    return for_each_dataset(best_baseline(margins), read)
+
+
+def auto_parts(parts: pd.DataFrame) -> str:
+    """Which parts are missed when they are taken away."""
+
+    def read(rows: pd.DataFrame) -> str:
+        sentences = []
+        for metric, subject in ("precision", "Precision"), ("ranking_score", "The ranking score"):
+            own = rows[rows["metric"] == metric]
+            worse, better = (
+                own.loc[own["outcome"] == way, "method"] for way in ("worse", "better")
+            )
+            harm = f"is clearly worse without {' or '.join(worse)}" if len(worse) else ""
+            good = f"is clearly better without {' or '.join(better)}" if len(better) else ""
+            reading = ", and ".join(filter(None, [harm, good])) or "clearly needs no one part"
+            sentences.append(f"{subject} {reading}.")
+        return " ".join(sentences)
+
+    return for_each_dataset(parts, read)
+
+
+def auto_targets(margins: pd.DataFrame, cold: pd.DataFrame | None) -> pd.DataFrame:
+    """The aims that were set for ``auto``, on the data sets that they were set for."""
+    rows = []
+    on_epinions = with_gains(margins[margins["dataset"] == "epinions"])
+    for _, row in on_epinions.iterrows():
+        if (row["reference"], row["metric"]) == (PAPER_HYBRID, "precision"):
+            aim = "Precision 12% above the hybrid at (2.8, 0.4)"
+            rows.append(("epinions", aim, gain(row), row["gain"] >= 0.12))
+        if (row["reference"], row["metric"]) == (PAPER_WALK, "ranking_score"):
+            measured = f"{row['mean']:.4f} against {row['reference_mean']:.4f}"
+            aim = "Ranking score no worse than the walk at λ = 0.3"
+            rows.append(("epinions", aim, measured, row["difference"] <= 0))
+    for _, row in () if cold is None else with_gains(cold).iterrows():
+        if (row["dataset"], row["method"], row["known"]) == ("epinions", COLD_AUTO, 0):
+            times = "{:.2f}× ({:.2f} to {:.2f})".format(*1 + row[["gain", "gain_low", "gain_high"]])
+            aim = "1.5× the precision of popularity, for users without items"
+            rows.append(("epinions", aim, times, row["gain"] >= 0.5))
+    for _, row in best_baseline(margins).iterrows():
+        aim = f"Not clearly below the best other method ({style.label(row['reference'])})"
+        rows.append((row["dataset"], aim, gain(row), row["outcome"] != "worse"))
+    return pd.DataFrame(rows, columns=["dataset", "aim", "measured", "met"])
+
+
+def _items(count: int) -> str:
+    return {0: "no item", 1: "one item"}.get(count, f"{count} items")

@@ -1,0 +1,56 @@
+"""What the landing page and the scorecard say of the five chapters."""
+
+from csnlib.study import style
+from csnlib.study.beyond import experiments
+from csnlib.study.beyond.findings import best_baseline
+from csnlib.study.beyond.wording import name, with_gains
+from csnlib.study.record import Sources, choose_data, names
+
+_MORE = {"better": "more", "worse": "fewer", "unclear": "not clearly more or fewer"}
+
+
+def headlines(sources: Sources) -> list[str]:
+    """Up to three Markdown sentences on the first source, from the chapters' own experiments."""
+    source = choose_data(sources)[:1]
+    (dataset,) = names(source)
+    place = style.label(dataset)
+    place = place.lower() if dataset in ("own", "synthetic") else place
+    sentences = []
+
+    gains = experiments.social_controls(source)
+    if len(gains):
+        real = with_gains(gains[gains["layer"] == "real"])
+        over_none = real[real["against"] == "none"]
+        top = over_none.loc[over_none["difference"].idxmax()]
+        if top["outcome"] == "better":
+            fakes = real[(real["method"] == top["method"]) & (real["against"] != "none")]
+            personal = (fakes["outcome"] == "better").all()
+            control = "Random friends do worse" if personal else "Random friends may do as well"
+            sentences.append(
+                f"On {place}, with fair tuning, [the social layer](social-controls.md) adds at "
+                f"most {top['gain']:.0%} to the precision of three methods. {control}."
+            )
+        else:
+            sentences.append(
+                f"On {place}, with fair tuning, [the social layer](social-controls.md) gives no "
+                "clear gain in precision."
+            )
+
+    margins = with_gains(experiments.auto_margins(source))
+    paper = margins[margins["reference"] == experiments.PAPER_HYBRID]
+    row = paper.iloc[0] if len(paper) else best_baseline(margins).iloc[0]
+    rival = "paper 1’s method" if len(paper) else name(row["reference"])
+    size = f"{abs(row['gain']):.0%} " if row["outcome"] != "unclear" else ""
+    sentences.append(
+        f"Our self-tuning method, [auto](auto.md), puts {size}{_MORE[row['outcome']]} of the "
+        f"hidden items in a top-10 list than {rival} on {place}."
+    )
+
+    if len(gains):
+        cold = with_gains(experiments.cold_start(source))
+        row = cold[(cold["method"] == experiments.COLD_AUTO) & (cold["known"] == 0)].iloc[0]
+        sentences.append(
+            f"For [users with friends but no items](cold-start.md) on {place}, auto has "
+            f"{1 + row['gain']:.1f} times the precision of recommending the most popular items."
+        )
+    return sentences
