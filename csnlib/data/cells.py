@@ -97,13 +97,14 @@ def _decoded(content: bytes, encoding: str | None, table: Table) -> str:
     from bs4 import UnicodeDammit
 
     tried = [encoding] if encoding else ["utf-8", "windows-1252"]
-    decoded = UnicodeDammit(content, user_encodings=tried)
+    decoded = UnicodeDammit(content or b"\n", user_encodings=tried)
     text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     advice = "Save it as UTF-8 CSV, .xlsx or .parquet, or name its encoding with --encoding."
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise table.error(f"holds a NUL character, so it is not plain text. {advice}", line)
-    if not (used in map(str.lower, tried) or used.startswith("utf")):
+    expected = used in map(str.lower, tried) or used.startswith("utf")
+    if decoded.contains_replacement_characters or not expected:
         raise table.error(f"is not text in {' or '.join(tried)}. {advice}")
     if used == "windows-1252" and not encoding:
         table.note("not UTF-8; lines read as Windows-1252 (see --encoding)", len(text.splitlines()))

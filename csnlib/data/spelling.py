@@ -21,8 +21,8 @@ def check_ids(table: Table, ids: pd.Series) -> None:
         if len(damaged := distinct[distinct.str.fullmatch(pattern)]):
             line = ids.eq(damaged.iloc[0]).idxmax()
             raise table.error(cause.format(damaged.iloc[0][:40]), line)
-    twins = distinct.str.removesuffix(".0").duplicated().sum()
-    table.note(f"{ids.name} ids kept apart that differ only by a final .0", twins)
+    twins = distinct.str.removesuffix(".0").str.normalize("NFKC").str.lower().duplicated().sum()
+    table.note(f"{ids.name} ids kept apart that differ only in case, Unicode form or .0", twins)
 
 
 def check_spelling(table: Table, ids: pd.Series, other: Table, known: pd.Series) -> None:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -121,6 +123,12 @@ def test_made_up_links_never_pass_as_friendfeed(monkeypatch, tmp_path):
         csn.load("friendfeed")
 
 
+def test_the_stand_in_reaches_child_processes(monkeypatch, tmp_path):
+    stand_in_friendfeed(monkeypatch, tmp_path)
+    code = "import csnlib; print(len(csnlib.load('friendfeed').users))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "83"
+
+
 def test_blob_ids_are_those_of_git(tmp_path):
     (tmp_path / "f").write_bytes(b"hello\n")
     assert downloads.matches(tmp_path / "f", "git:ce013625030ba8dba906f756967f9e9ca394464a")
@@ -188,7 +196,7 @@ def test_describe_by_hand():
 
 
 def test_the_filter_repeats_until_nothing_changes():
-    # O5 goes, then U5, and U4 is left with two social links.
+    # O5 has one user, so it goes, and then U5 has no item.
     kept = csn.degree_filter(csn.load("figure1"), min_items=1, min_users=2, min_social=0)
     assert (list(kept.users), sizes(kept)) == (["U1", "U2", "U3", "U4"], (4, 4, 9, 6))
     kept = csn.degree_filter(csn.load("figure1"), min_items=2, min_users=1, min_social=2)

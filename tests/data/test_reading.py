@@ -128,6 +128,11 @@ def test_ids_come_back_as_typed(save, separator, header):
     assert pairs(csn.read_network(path).links()) == pairs(frame)
 
 
+def test_near_twins_in_one_file_are_counted(save):
+    network = csn.read_network(save("Zoë,a\nZoe\u0308,a\nzoë,a\n7,a\n7.0,a\n007,a\n"))
+    assert (len(network.users), noted(network, "kept apart")) == (6, 3)
+
+
 def test_ids_in_parquet_and_frames(tmp_path):
     frame = pd.DataFrame({"user": [2**53, 2**53 + 1], "item": ["007", "NA"]})
     frame.to_parquet(tmp_path / "r.parquet")
