@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import csnlib as csn
+from csnlib.study.beyond import experiments, findings
+from csnlib.study.beyond.headlines import headlines
+
+
+@pytest.fixture(scope="module")
+def network():
+    return csn.synthetic(users=100, items_per_user=12)
+
+
+def test_the_chapters_comparison_is_csn_compare(network):
+    methods = ["popularity", "hybrid", "auto"]
+    table = experiments.comparison(network, methods=methods, splits=2)
+    summary = csn.compare([network.split(seed=seed) for seed in (0, 1)], methods).summary
+    pd.testing.assert_frame_equal(table[summary.columns], summary, atol=1e-6)
+
+
+def test_the_controls_find_shared_taste_only_where_it_is():
+    gains = experiments.taste_dial("synthetic", tastes=[0, 1], splits=1)
+    outcomes = gains[gains["layer"] == "real"].groupby("shared_taste")["outcome"].agg(set)
+    assert "better" not in outcomes[0]
+    assert outcomes[1] == {"better"}
+    assert "matters who follows whom" in findings.social_controls(gains.query("shared_taste == 1"))
+    assert "helps none" in findings.social_controls(gains.query("shared_taste == 0"))
+
+
+def test_flattery_sets_the_validation_pick_against_the_test_pick(network):
+    lams = [step / 10 for step in range(11)]
+    table = experiments.flattery(network, alphas=[1], betas=[0], lams=lams, splits=1)
+    row, split = table.set_index("method").loc["brw"], network.split()
+    honest = csn.evaluate(csn.tune("brw", split), split)["precision"][0]
+    assert row["honest"] == pytest.approx(honest)
+    assert row["flattered"] == pytest.approx(csn.sweep("brw", split, lam=lams)["precision"].max())
+
+
+def test_unbeaten_points_by_hand():
+    points = pd.DataFrame(
+        {"precision": [3, 2, 2, 1], "hamming": [1, 3, 2, 3], "novelty": [9, 9, 5, 4]}
+    )
+    assert list(findings.unbeaten(points, "hamming").index) == [0, 1]
+    assert list(findings.unbeaten(points, "novelty").index) == [0, 2, 3]
+
+
+@pytest.mark.parametrize(("step", "met"), [(1, True), (-1, False)])
+def test_each_aim_can_be_met_or_missed(step, met):
+    def row(method, reference, metric, difference, **more):
+        ends = {"difference": difference, "low": difference, "high": difference}
+        names = {"method": method, "reference": reference, "metric": metric}
+        return (
+            {"dataset": "epinions", "mean": 1 + difference, "reference_mean": 1}
+            | names
+            | ends
+            | more
+        )
+
+    margins = [
+        row("auto", experiments.PAPER_HYBRID, "precision", 0.12 + step / 100),
+        row("auto", experiments.PAPER_WALK, "ranking_score", -step / 100),
+        row("auto", "ease", "precision", -0.01, outcome="unclear" if met else "worse"),
+    ]
+    cold = [row(experiments.COLD_AUTO, "popularity", "precision", 0.5 + step / 100, known=0)]
+    assert (
+        list(findings.auto_targets(pd.DataFrame(margins), pd.DataFrame(cold))["met"]) == [met] * 4
+    )
+
+
+def test_without_a_social_layer_nothing_is_said_of_one(network):
+    alone = replace(network, social=None)
+    assert findings.social_controls(experiments.social_controls(alone)) == findings.NO_SOCIAL_LAYER
+    (sentence,) = headlines(alone)
+    assert "synthetic data" in sentence
+    assert "paper 1" not in sentence
