@@ -23,7 +23,7 @@ from csnlib.study.record import experiment
 SOCIAL_METHODS = ("hybrid", "brw", "social-ease")
 LAYERS = ("real", "half", "a tenth", "rewired", "shuffled")
 PAPER_HYBRID, PAPER_WALK = "Hybrid at (2.8, 0.4)", "Biased walk at λ = 0.3"
-COLD_AUTO = "Auto, untuned"
+COLD_AUTO = "Auto (untuned)"
 
 
 @experiment
@@ -240,7 +240,7 @@ def weight_gains(
     length: int = 10,
 ) -> pd.DataFrame:
     """Each kind of weight against equal weights on test links, all tuned on validation links."""
-    design = {"splits": splits, "seed": seed, "test_share": test_share, "length": length}
+    design: dict = {"splits": splits, "seed": seed, "test_share": test_share, "length": length}
     grid = weight_grid(network, lams=lams, epss=epss, gammas=gammas, **design)
     kinds = {"equal": grid.query("eps == 0 and gamma == 0"), "item links": grid.query("gamma == 0")}
     if network.has_social:

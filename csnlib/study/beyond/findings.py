@@ -143,7 +143,7 @@ def cold_start(table: pd.DataFrame) -> str:
         text = f"With {_items(top['known'])} known, "
         if len(winners):
             text += (
-                f"these clearly beat the most popular items: {'; '.join(map(name, winners))}. "
+                f"the most popular items are clearly beaten by {names(winners)}. "
                 f"The best reaches {1 + top['gain']:.2f} times their precision."
             )
         else:
@@ -152,8 +152,8 @@ def cold_start(table: pd.DataFrame) -> str:
             text += f" {names(blind)} cannot score any item, and can only guess."
         ahead = rows.loc[(rows["method"] == "md") & (rows["outcome"] == "better"), "known"]
         if ahead.empty:
-            return f"{text} MD, which uses items alone, never clearly beats the most popular items."
-        return f"{text} MD, which uses items alone, first beats them with {_items(ahead.min())}."
+            return f"{text} MD, which uses items alone, never clearly beats popularity."
+        return f"{text} MD, which uses items alone, first beats popularity with {_items(ahead.min())}."
 
     return for_each_dataset(with_gains(table), read)
 
@@ -206,7 +206,7 @@ def auto_parts(parts: pd.DataFrame) -> str:
             )
             harm = f"is clearly worse without {' or '.join(worse)}" if len(worse) else ""
             good = f"is clearly better without {' or '.join(better)}" if len(better) else ""
-            reading = ", and ".join(filter(None, [harm, good])) or "clearly needs no one part"
+            reading = ", and ".join(filter(None, [harm, good])) or "shows no clear change"
             sentences.append(f"{subject} {reading}.")
         return " ".join(sentences)
 
