@@ -61,7 +61,9 @@ def build_site(
             shutil.move(path, draft)
 
 
-def run_pages(chosen: Sequence[str], results: Path, *, recorded: bool) -> dict[str, NotebookNode]:
+def run_pages(
+    chosen: Sequence[str], results: Path, *, recorded: bool, most_kernels: int = MOST_KERNELS
+) -> dict[str, NotebookNode]:
     """Execute those of the pages that compute, in an empty folder."""
     notebooks = {page: pages.read_page(page) for page in chosen if pages.computes(page)}
     environment = {}
@@ -72,7 +74,7 @@ def run_pages(chosen: Sequence[str], results: Path, *, recorded: bool) -> dict[s
     replaying = recorded or not _fetch_recorded_data(chosen)
     if replaying and not recorded:
         environment["CSN_OFFLINE"] = "1"  # Or every page would wait for the same dead address.
-    together = min(os.cpu_count() or 1, MOST_KERNELS) if replaying else 1
+    together = min(os.cpu_count() or 1, most_kernels) if replaying else 1
     results = results.resolve()
     with TemporaryDirectory() as empty, chdir(empty):
         execute(notebooks, results, recorded=recorded, together=together, environment=environment)

@@ -124,7 +124,13 @@ def _item(body: str, csv: bytes, anchor: str, caption: str) -> str:
 
 
 def _csv(frame: pd.DataFrame) -> bytes:
-    return safe_csv(tables.flat(frame)).encode()
+    # Means of rounded results end in noise such as 0.12344745000000001.
+    frame = tables.flat(frame).apply(
+        lambda column: (
+            column.map("{:.10g}".format).astype(float) if column.dtype == float else column
+        )
+    )
+    return safe_csv(frame).encode()
 
 
 def _embedded(kind: str, content: bytes) -> str:
