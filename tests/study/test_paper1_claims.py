@@ -117,13 +117,19 @@ def test_beating_md_takes_all_five_metrics(difference, outcome, hamming, expecte
 
 
 @pytest.mark.parametrize(
-    ("peak", "outcome", "expected"),
-    [(1, "unclear", REPRODUCED), (0.9, "unclear", CLOSE), (0.5, "better", DIFFERS)],
+    ("peak", "outcome", "difference", "expected"),
+    [
+        (1, "unclear", 0, REPRODUCED),
+        (0.9, "unclear", 0.1, CLOSE),
+        (0.9, "better", 0.02, CLOSE),
+        (0.5, "better", 0.03, DIFFERS),
+    ],
 )
-def test_a_trend_fails_only_when_its_peak_is_clearly_higher(peak, outcome, expected):
+def test_a_trend_fails_only_when_its_peak_is_clearly_higher(peak, outcome, difference, expected):
     row = {"dataset": "made", "method": "hhp", "peak": peak, "end": 1, "outcome": outcome}
-    peaks = pd.DataFrame([row]).assign(difference=0.1, low=0, high=0.2)
-    assert verdict(claims.hhp_rises(peaks)) == expected
+    peaks = pd.DataFrame([row]).assign(difference=difference, low=0, high=0.2)
+    curves = pd.DataFrame({"dataset": "made", "method": "hhp", "auc": [0.4, 0.9]})
+    assert verdict(claims.hhp_rises(peaks, curves)) == expected
 
 
 def test_the_halves_of_the_pairs_share_the_middle_bin():
@@ -159,8 +165,9 @@ def test_friendfeed_fills_in_with_its_social_file(monkeypatch, tmp_path, said, h
     analysis_plots.ego_networks(name, layers.ego_network(name, SMALL))
     analysis_plots.rich_clubs(name, layers.rich_club(name, SMALL))
     analysis_plots.degree_panels(degrees.listed_degrees(name, SMALL), 10)
-    assert ["no social file" not in item for item in said] == [has_social] * 6
-    assert "0.0301" in said[1]
+    assert sum("no social file" in item for item in said) == (0 if has_social else 6)
+    assert sum("<img" in item for item in said) == (5 if has_social else 2)
+    assert "0.0301" in said[2]
     cells = tables.optima_beside_published(grid, repeats).dropna(subset="published")
     assert len(cells) == 30
     np.testing.assert_array_equal(cells["ours"].notna(), has_social | (cells["beta"] == 0))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 import csnlib as csn
 from csnlib.selection.controls import rewirings
-from csnlib.study.paper1 import baselines, degrees, grids, layers
+from csnlib.study.paper1 import baselines, choices, degrees, grids, layers
 from csnlib.study.paper1.by_hand import candidate_scores, similarity_to
 from csnlib.study.paper1.design import Design
 
@@ -81,6 +81,18 @@ def test_repeats_and_contrasts_avoid_the_split_that_chose_the_settings(network):
     np.testing.assert_allclose(named.loc[named["role"] == "rwr", "precision"], direct, rtol=1e-6)
     contrast = grids.hybrid_contrasts(network, DESIGN).iloc[0]
     assert contrast["mean"] == pytest.approx(direct.mean(), rel=0.02)
+
+
+def test_open_choices_label_each_variant_with_its_own_result(network):
+    rows = choices.open_choices(network, DESIGN, [0.5, 0.8])
+    corner = rows.query("choice == 'corner' and c == 0.5 and direction == 'walker'")
+    method = csn.Hybrid(2, 1, c=0.5, direction="walker")
+    direct = csn.evaluate(method, network.split(0.2, 0), [5])
+    assert corner["hamming"].item() == pytest.approx(direct["hamming"].item())
+    rival = choices.standard_form_contrast(network, DESIGN).iloc[0]
+    method = csn.Hybrid(rival["alpha"], rival["beta"], rival["reference"], tanimoto="standard")
+    users = csn.evaluate(method, DESIGN.further_splits(network), [5], per_user=True)
+    assert rival["reference_mean"] == pytest.approx(users["precision"].mean())
 
 
 def test_three_way_settings_win_on_their_own_validation_links(network):

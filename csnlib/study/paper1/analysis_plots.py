@@ -119,11 +119,14 @@ def rich_clubs(sources: Sources, clubs: pd.DataFrame) -> None:
 def degree_panels(counts: pd.DataFrame, length: int) -> None:
     """Show Fig. 10, Fig. 11 or their like for each data set."""
     for dataset, results in counts.groupby("dataset", sort=False):
-        similarities = results.groupby("social", sort=False)
+        similarities = [
+            name for name in (*SIMILARITIES, NO_SOCIAL) if name in set(results["social"])
+        ]
         figure, rows = style.panels(
             len(similarities), 3, height=1.9 + 0.9 / len(similarities), sharex=True, sharey=True
         )
-        for row, (social, panels) in zip(rows, similarities, strict=True):
+        for row, social in zip(rows, similarities, strict=True):
+            panels = results[results["social"] == social]
             for axes, panel in zip(row, PANELS, strict=True):
                 _draw_degrees(axes, panels[panels["panel"] == panel], social, panel)
             row[0].set_ylabel("Count")
@@ -149,7 +152,9 @@ def _draw_degrees(axes: Axes, counts: pd.DataFrame, social: str, panel: str) -> 
         axes.text(0.5, 0.5, "Needs the\nsocial layer", ha="center", transform=axes.transAxes)
         return
     name = "" if social == NO_SOCIAL else f"{style.label(social)} "
-    axes.set_title(f"{panel.capitalize()}\n{name}{setting(counts.iloc[0])}")
+    axes.set_title(
+        f"{panel.capitalize()}\n{name}{setting(counts.iloc[0])}: {cold_share(counts):.2%}"
+    )
     for unit, label, mark in ("places", "Places in lists", "o"), ("hits", "Hits", "^"):
         found = counts[counts[unit] > 0]
         axes.plot(found["degree"], found[unit], mark, markersize=2, label=label)
@@ -157,6 +162,6 @@ def _draw_degrees(axes: Axes, counts: pd.DataFrame, social: str, panel: str) -> 
     axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     axes.set_yscale("log")
     axes.xaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.minorticks_off()
     axes.axvline(COLD_DEGREE, color=style.GREY, linestyle="--", linewidth=1)
-    axes.text(0.03, 0.88, f"{cold_share(counts):.1%}", transform=axes.transAxes, weight="bold")

@@ -85,7 +85,7 @@ def _tuned_settings(network: Network, design: Design) -> pd.DataFrame:
     """The most precise RWR setting on each split's own validation links.
 
     One split's validation links are another's test links, so no split can lend its optimum. To
-    keep that affordable the search takes every other value of the grid.
+    keep that affordable the search takes every second value of the grid.
     """
     if not network.has_social:
         return pd.DataFrame()

@@ -15,6 +15,7 @@ from csnlib.study.verdicts import CLOSE_SHARE, NOT_TESTABLE, Finding, beats, hol
 
 Judgement = tuple[str, str]
 LOCAL = ["lin", "lout"]
+WORDS = {"f1": "F", "auc": "AUC"}
 
 
 def claim(name: str) -> Callable[[Callable[..., Judgement]], Callable[..., list[Finding]]]:
@@ -77,11 +78,18 @@ def social_matters_more(contrasts: pd.DataFrame) -> Judgement:
 
 
 @claim("rwr-beats-local")
-def rwr_beats_local(contrasts: pd.DataFrame) -> Judgement:
-    """The best RWR setting beats the best of LIN and the best of LOUT."""
+def rwr_beats_local(contrasts: pd.DataFrame, standard: pd.DataFrame) -> Judgement:
+    """The best RWR setting beats the best of LIN and of LOUT. The standard form is a side note."""
     rows = contrasts[contrasts["reference"].isin(LOCAL)]
     gaps = [f"{style.label(row['reference'])} by {interval(row)}" for _, row in rows.iterrows()]
-    return beats(rows), f"RWR's precision differs from that of {' and from '.join(gaps)}."
+    other = standard.iloc[0]
+    aside = (
+        f"Against {style.label(other['reference'])} in the standard Tanimoto form, at "
+        f"{setting(other)}, the difference is {interval(other)}."
+        if other["beta"]
+        else "The standard Tanimoto form does not help, since its best β is 0."
+    )
+    return beats(rows), f"RWR's precision differs from that of {' and from '.join(gaps)}. {aside}"
 
 
 @claim("same-optima")
@@ -124,7 +132,7 @@ def edge_lines(cells: pd.DataFrame) -> Judgement:
     wrong = ((jumps >= surfaces.LINE_RATIO) != expected).sum(axis=None)
     return holds(wrong == 0, nearly=wrong == 1), (
         f"The jump at α = 0 is {_each(jumps['alpha'], '.1f')}; at β = 0 it is "
-        f"{_each(jumps['beta'], '.1f')}. A line needs a jump of {surfaces.LINE_RATIO:g}."
+        f"{_each(jumps['beta'], '.1f')}. From {surfaces.LINE_RATIO:g} on we call it a line."
     )
 
 
@@ -178,15 +186,17 @@ def _against_preference(values: pd.DataFrame, form: str) -> str:
     )
 
 
-def _trend(peaks: pd.DataFrame, method: str) -> Judgement:
+def _trend(peaks: pd.DataFrame, curves: pd.DataFrame, method: str) -> Judgement:
+    """A curve is highest at the end that the paper says, or nearly so if it barely turns back."""
     row = peaks.set_index("method").loc[method]
     symbol = "ε" if method == "pd" else "λ"
     peak, end = (f"{symbol} = {row[place]:g}".replace("-", "−") for place in ("peak", "end"))
     if peak == end:
         return holds(True), f"The AUC of {style.label(method)} is highest at {end}."
-    return holds(False, nearly=row["outcome"] != "better"), (
-        f"The AUC of {style.label(method)} peaks at {peak}, where it differs from that at {end} "
-        f"by {interval(row)}."
+    share = row["difference"] / np.ptp(curves.loc[curves["method"] == method, "auc"].to_numpy())
+    return holds(False, nearly=row["outcome"] != "better" or share <= CLOSE_SHARE), (
+        f"The AUC of {style.label(method)} peaks at {peak}. It differs from that at {end} by "
+        f"{interval(row)}, which is {abs(share):.1%} of the curve's range."
     )
 
 
@@ -204,11 +214,17 @@ def beats_md(contrasts: pd.DataFrame, results: pd.DataFrame) -> Judgement:
     )
     gaps = hamming["hybrid"] - hamming["md"]
     clear = (rows["outcome"] == "better").sum() + (gaps > 0).all()
-    ahead = (rows["difference"] > 0).sum() + (gaps.mean() > 0)
-    precision = rows.set_index("metric").loc["precision"]
-    return holds(clear == len(METRICS), nearly=ahead == len(METRICS)), (
-        f"The hybrid is ahead on {ahead} of the {len(METRICS)} metrics, and clearly so on {clear}. "
-        f"Its precision differs from MD's by {interval(precision)}."
+    ahead = (rows["difference"] > 0).all() and gaps.mean() > 0
+    quoted = [
+        f"{interval(row)} in {WORDS.get(row['metric'], row['metric'])}"
+        for _, row in rows.iterrows()
+        if row["metric"] == "precision" or row["outcome"] != "better"
+    ]
+    if not (gaps > 0).all():
+        quoted.append(f"{gaps.mean():+.4f} in Hamming distance".replace("-", "−"))
+    return holds(clear == len(METRICS), nearly=ahead), (
+        f"The hybrid clearly wins {clear} of the {len(METRICS)} metrics. It differs from MD by "
+        f"{show.listed(quoted)}."
     )
 
 

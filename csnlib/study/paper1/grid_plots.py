@@ -135,9 +135,10 @@ def open_choices(results: pd.DataFrame, length: int) -> None:
                 label=f"{style.label(social)}, {form}",
             )
         title = f"{style.label(dataset)}, α = {forms['alpha'].iloc[0]:g}"
-        column[3].set(title=title, xlabel="β (social)", ylabel="Precision")
-    for axes in rows[:, 0]:
+        column[3].set(title=title, xlabel="β (social)", ylabel="Precision", ylim=(0, None))
+    for axes in rows[:3, 0]:
         axes.legend(fontsize=8, labelspacing=0.2)
+    rows[3, 0].legend(fontsize=8, labelspacing=0.2, columnspacing=0.8, ncols=2, loc="lower left")
     show.figure(
         figure,
         results,

@@ -1,8 +1,6 @@
 """The hybrid over the alpha × beta grid, and its optima on further splits (Figs. 2–6, Table 2)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import product
 
 import pandas as pd
 
@@ -30,7 +28,8 @@ def hybrid_grid(network: Network, design: Design) -> pd.DataFrame:
     split = design.grid_split(network)
 
     def surface(social: str, betas: Sequence[float]) -> pd.DataFrame:
-        grid = design.hybrid(social, 0, 0).parameters | {"alpha": design.alphas, "beta": betas}
+        grid = dict(design.hybrid(social, 0, 0).parameters)
+        grid.update(alpha=design.alphas, beta=betas)
         frame = csn.sweep(csn.Hybrid, split, lengths=design.lengths, **grid)
         return frame.assign(social=social)[[*SETTING, "length", *METRICS]]
 
@@ -61,7 +60,7 @@ def table_optima(grid: pd.DataFrame) -> pd.DataFrame:
 
 def roles(grid: pd.DataFrame, length: int) -> pd.DataFrame:
     """The settings that the claims speak of. A similarity's name means its most precise one."""
-    rows = []
+    rows: list[tuple] = []
     for dataset, cells in grid[grid["length"] == length].groupby("dataset", sort=False):
         first = cells["social"].iloc[0]
         best = {TUNED_PREFERENCE: (cells.query("beta == 0 and social == @first"), "precision")}
@@ -112,28 +111,3 @@ def hybrid_contrasts(network: Network, design: Design) -> pd.DataFrame:
     splits = design.further_splits(network)
     per_user = csn.evaluate(methods, splits, lengths=[design.length], per_user=True)
     return paired_differences(per_user.merge(settings), CONTRASTS, by="role", seed=design.seed)
-
-
-@experiment
-def open_choices(network: Network, design: Design, cs: Sequence[float]) -> pd.DataFrame:
-    """Results under other values of c, the other direction of RWR and both Tanimoto forms."""
-    if not network.has_social:
-        return pd.DataFrame()
-    best = roles(hybrid_grid(network, design), design.length).set_index("role").loc["rwr"]
-    corner = design.alphas[-1], design.betas[-1]
-    points = {"optimum": (best["alpha"], best["beta"]), SOCIAL_ALONE: (0, 1), "corner": corner}
-    split = design.grid_split(network)
-
-    def run(choice: str, methods: list["csn.Hybrid"]) -> pd.DataFrame:
-        frame = csn.evaluate(methods, split, lengths=[design.length]).assign(choice=choice)
-        return frame[["choice", *SETTING, "c", "direction", "tanimoto", "precision", "hamming"]]
-
-    frames = []
-    for c, direction in product(sorted(set(cs)), ("influence", "walker")):
-        variant = replace(design, c=c, direction=direction)
-        frames += [run(name, [variant.hybrid("rwr", *point)]) for name, point in points.items()]
-    for social, form in product(("lin", "lout"), ("printed", "standard")):
-        variant = replace(design, tanimoto=form)
-        line = [variant.hybrid(social, best["alpha"], beta) for beta in design.betas]
-        frames.append(run("tanimoto", line))
-    return pd.concat(frames, ignore_index=True)

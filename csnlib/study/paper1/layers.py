@@ -31,13 +31,13 @@ def preference_by_similarity(network: Network, design: Design) -> pd.DataFrame:
 
     if not network.has_social:
         return pd.DataFrame()
-    options = {"c": design.c, "direction": design.direction, "tanimoto": design.tanimoto}
+    options = design.c, design.direction, design.tanimoto
     sums = []
     for rows in _blocks(network):
         others = rows[:, None] != np.arange(len(network.users))
         shared = preference(network, rows)[others]
         for social in SIMILARITIES:
-            close = social_similarity(network, rows, social=social, **options)[others]
+            close = social_similarity(network, rows, social, *options)[others]
             with np.errstate(divide="ignore"):
                 # Rounding first keeps a value on a bin's edge, such as 1/10, in one bin everywhere.
                 bins = np.floor(np.round(np.log10(close) * BINS_PER_DECADE, 9))

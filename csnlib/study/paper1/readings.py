@@ -49,10 +49,7 @@ def absence(sources: Sources, results: pd.DataFrame) -> str:
     missing = [style.label(name) for name in without_social(sources, results)]
     if not missing:
         return ""
-    return (
-        f"{show.listed(missing)}: no social file was at hand, so our results that need one "
-        "are absent."
-    )
+    return f"We had no social file for {show.listed(missing)}, so results that need one are absent."
 
 
 def published_optima(dataset: str, metric: str, length: int) -> pd.DataFrame:

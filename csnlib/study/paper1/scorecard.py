@@ -3,7 +3,7 @@
 import pandas as pd
 
 from csnlib.study.foundations.experiments import statistics
-from csnlib.study.paper1 import baselines, claims, degrees, grids, layers
+from csnlib.study.paper1 import baselines, choices, claims, degrees, grids, layers
 from csnlib.study.paper1.design import METRICS, SETTING, Design
 from csnlib.study.published import KEY, published_numbers
 from csnlib.study.record import Sources
@@ -58,19 +58,20 @@ def design_findings(sources: Sources, design: Design) -> list[Finding]:
     cells = grid[grid["length"] == design.length]
     named = grids.by_role(grid, grids.hybrid_repeats(sources, design), design.length)
     contrasts = grids.hybrid_contrasts(sources, design)
+    curves = baselines.diffusion_curves(sources, design, baselines.LAMS)
     peaks = baselines.diffusion_peaks(sources, design, baselines.LAMS)
     return [
         *claims.mixes_layers(contrasts),
         *claims.social_matters_more(contrasts),
-        *claims.rwr_beats_local(contrasts),
+        *claims.rwr_beats_local(contrasts, choices.standard_form_contrast(sources, design)),
         *claims.same_optima(grid),
         *claims.larger_region(cells),
         *claims.edge_lines(cells),
         *claims.diversity_corner(cells),
         *claims.diversity_at_best_auc(named),
-        *claims.hhp_rises(peaks),
-        *claims.bhc_falls(peaks),
-        *claims.pd_rises(peaks),
+        *claims.hhp_rises(peaks, curves),
+        *claims.bhc_falls(peaks, curves),
+        *claims.pd_rises(peaks, curves),
         *claims.beats_md(
             baselines.three_way_contrasts(sources, design),
             baselines.three_way_results(sources, design),

@@ -10,9 +10,11 @@ from csnlib.study.paper1.grids import table_optima
 from csnlib.study.paper1.readings import OUTCOMES, absence, tally
 from csnlib.study.published import published_numbers
 from csnlib.study.record import Sources, names
-from csnlib.study.verdicts import Finding, claim_verdicts, number_verdicts
+from csnlib.study.verdicts import NOT_TESTABLE, Finding, claim_verdicts, number_verdicts
 
 CELL = ["dataset", "social", "length", "metric"]
+# Long cells would push a table off the page.
+SHORT = {NOT_TESTABLE: "untested", "hamming": "Hamming"}
 THREE_WAY_TABLES = {"epinions": "paper1-table3", "friendfeed": "paper1-table4"}
 
 
@@ -58,32 +60,33 @@ def optima_beside_published(grid: pd.DataFrame, repeats: pd.DataFrame) -> pd.Dat
 def table2(grid: pd.DataFrame, repeats: pd.DataFrame, length: int) -> None:
     """Show Table 2 for each data set. Other list lengths are folded away."""
     numbers = optima_beside_published(grid, repeats)
-    splits = repeats["split"].nunique()
     for dataset in grid["dataset"].unique():
-        rows = numbers[numbers["dataset"] == dataset]
-        name, anchor = style.label(dataset), f"paper1-table2-{dataset}"
-        caption = (
-            f"{name}: optima and their (α, β). Ours are the mean ± standard deviation over "
-            f"{splits} further splits. {absence(dataset, grid)}"
-        )
-        first = rows["length"].isin([0, length])
-        lead = _table2_cells(rows[first]).drop(columns="length")
-        show.table(lead, anchor=anchor, caption=f"L = {length}. {caption}", data=rows)
-        if not first.all():
+        rows, name = numbers[numbers["dataset"] == dataset], style.label(dataset)
+        show.say(f"**{name}.** {_table2_reading(rows)}")
+        lengths = rows["length"].replace(0, length)
+        for shown in sorted(set(lengths), key=lambda other: (other != length, other)):
+            main = shown == length
             show.table(
-                _table2_cells(rows[~first]),
-                anchor=f"{anchor}-lengths",
-                caption=caption,
-                data=rows[~first],
-                fold=f"{name} at other list lengths",
+                _table2_cells(rows[lengths == shown]),
+                anchor=f"paper1-table2-{dataset}" + ("" if main else f"-{shown}"),
+                caption=f"Optima and their (α, β) on {name}, at L = {shown}. Ours are means over "
+                f"{repeats['split'].nunique()} further splits, ± their standard deviation. "
+                + absence(dataset, grid),
+                data=rows if main else rows[lengths == shown],
+                fold=None if main else f"{name} at L = {shown}",
             )
-        if rows["verdict"].notna().any():
-            auc = rows["metric"] == "auc"
-            show.say(
-                f"On {name}, the published values of precision, recall and F at these list lengths "
-                f"come out as {tally(rows['verdict'][~auc])}; those of AUC as "
-                f"{tally(rows['verdict'][auc])}."
-            )
+
+
+def _table2_reading(rows: pd.DataFrame) -> str:
+    if rows["verdict"].isna().all():
+        return "There is nothing published to compare with."
+    auc = rows["metric"] == "auc"
+    line = f"Precision, recall and F, at all list lengths: {tally(rows['verdict'][~auc])}."
+    gaps = (rows["ours"] - rows["published"])[auc].dropna()
+    if gaps.empty:
+        return line
+    span = f"{gaps.min():+.3f} and {gaps.max():+.3f}".replace("-", "−")
+    return f"{line} Our AUC less the published one lies between {span}."
 
 
 def _table2_cells(rows: pd.DataFrame) -> pd.DataFrame:
@@ -91,11 +94,11 @@ def _table2_cells(rows: pd.DataFrame) -> pd.DataFrame:
         parts = rows[[value, f"{prefix}alpha", f"{prefix}beta"]].to_numpy()
         return [None if pd.isna(x) else f"{x:.4f} ({a:g}, {b:g})" for x, a, b in parts]
 
-    cells = rows[["social", "length", "metric"]].replace({"social": {NO_SOCIAL: "β = 0"}})
+    cells = rows[["social", "metric"]].replace({"social": {NO_SOCIAL: "β = 0"}})
     if rows["published"].notna().any():
         cells["Published"] = at("published")
         cells["Ours at that setting"] = _spreads(rows)
-        cells["Verdict"] = rows["verdict"]
+        cells["Verdict"] = rows["verdict"].replace(SHORT)
         cells["Our optimum"] = at("best", "best_")
     else:
         cells["Our optimum"] = _spreads(rows, "best", "best_deviation")
@@ -146,16 +149,17 @@ def three_way_tables(results: pd.DataFrame) -> None:
             cells["Published"] = theirs["published"]
         cells["Trained on 80%"] = ours["80%"]
         if len(theirs):
-            cells["Verdict"] = theirs["verdict"]
+            cells["Verdict"] = theirs["verdict"].replace(SHORT)
         cells["Refitted on 90%"] = ours["90%"]
         tuned = runs.dropna(subset="alpha").drop_duplicates("split")
         chosen = show.listed([setting(row) for _, row in tuned.iterrows()])
+        reading = absence(dataset, tuned) or f"The validation links chose {chosen}."
+        show.say(f"**{style.label(dataset)}.** {reading}")
         show.table(
-            cells.swaplevel(),
+            cells.swaplevel().rename(index=SHORT),
             anchor=THREE_WAY_TABLES.get(dataset, f"paper1-three-way-{dataset}"),
             caption=f"{style.label(dataset)}: MD and the RWR hybrid at L = {length}, as mean ± "
-            f"standard deviation over {runs['split'].nunique()} splits of 80/10/10. "
-            + (absence(dataset, tuned) or f"The validation links chose {chosen}."),
+            f"standard deviation over {runs['split'].nunique()} splits of 80/10/10.",
             data=runs,
         )
 
