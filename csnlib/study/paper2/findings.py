@@ -63,8 +63,8 @@ def stated_split(
         fits = (rows["verdict"] == REPRODUCED).sum()
         rival = (others[others["dataset"] == dataset]["verdict"] == REPRODUCED).sum()
         evidence = (
-            f"Of the {len(rows)} entries that we can test, {fits} reproduce when we hold out 10%, "
-            f"and {rival} when we hold out {100 * other_share:g}%."
+            f"Of the {len(rows)} entries that we can test, we reproduce {fits} with 10% held out, "
+            f"and {rival} with {100 * other_share:g}%."
         )
         verdict = holds(fits == len(rows), nearly=(rows["verdict"] != DIFFERS).all())
         yield Finding("stated-split", dataset, verdict, evidence)
@@ -103,7 +103,7 @@ def step_patterns(grid: pd.DataFrame) -> Iterator[Finding]:
             found = steps.all()
             evidence = (
                 f"The score {words} for {found.sum()} of the {len(found)} values of λ between 0 "
-                f"and 1. At the best one, {lam:g}, it {'does' if found[lam] else 'does not'}."
+                f"and 1. The best one, {lam:g}, is {'' if found[lam] else 'not '}among them."
             )
             yield Finding(claim, dataset, holds(found[lam], nearly=found.any()), evidence)
 

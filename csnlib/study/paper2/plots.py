@@ -134,7 +134,7 @@ def degree_distribution(degrees: pd.DataFrame) -> None:
 def ranking_against_degree(scores: pd.DataFrame) -> None:
     """Fig. 5: a row for each data set, with the paper's inset as a panel of its own."""
     datasets = scores["dataset"].unique()
-    figure, axes = style.panels(len(datasets), 2, height=2.3)
+    figure, axes = style.panels(len(datasets), 2, height=2.4)
     for dataset, (whole, inset) in zip(datasets, axes, strict=True):
         rows = scores[(scores["dataset"] == dataset) & (scores["degree"] > 0)]
         bins = rows.assign(degree=2 ** (np.round(2 * np.log2(rows["degree"])) / 2))
@@ -148,7 +148,7 @@ def ranking_against_degree(scores: pd.DataFrame) -> None:
             major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter()
         )
         inset.set(title="Degrees {} to {}".format(*INSET_DEGREES), xticks=[1, 5, 10, 15])
-    for axis in axes[-1]:
+    for axis in axes.flat:
         axis.set_xlabel("User's training degree")
     _legend(figure)
     show.figure(

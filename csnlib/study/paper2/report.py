@@ -36,65 +36,72 @@ def leaders_items(shares: pd.DataFrame) -> None:
     show.say("\n".join(lines) or "None of these data sets has a social layer.")
 
 
+def read_curves(results: pd.DataFrame) -> None:
+    """Say what the most favourable lam achieves against MD, for two metrics of Fig. 3."""
+    lines = []
+    for dataset, walks in results[results["lam"] > 0].groupby("dataset", sort=False):
+        means = walks.groupby("lam")[["ranking_score", "precision"]].mean()
+        plain = results[(results["dataset"] == dataset) & (results["method"] == "md")]
+        lines.append(
+            f"- **{style.label(dataset)}.** With λ above 0, the best ranking score is "
+            f"{means['ranking_score'].min():.4f}, against MD's {plain['ranking_score'].mean():.4f}. "
+            f"The best precision is {means['precision'].max():.4f}, against "
+            f"{plain['precision'].mean():.4f}."
+        )
+    if lines:
+        show.say("\n".join(lines))
+
+
 def method_tables(results: dict[float, pd.DataFrame], datasets: list[str]) -> None:
     """Tables 2–3 and their like: ours at each test share, beside any published values."""
+    best = {split_name(share): findings.at_best_lam(rows) for share, rows in results.items()}
     for dataset in datasets:
-        chosen = {share: rows[rows["dataset"] == dataset] for share, rows in results.items()}
-        if not any(len(rows) for rows in chosen.values()):
-            continue
         _method_table(
-            dataset, {share: findings.at_best_lam(rows) for share, rows in chosen.items()}
+            dataset, {name: rows[rows["dataset"] == dataset] for name, rows in best.items()}
         )
 
 
-def _method_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
+def _method_table(dataset: str, results: dict[str, pd.DataFrame]) -> None:
     first = next(iter(results.values()))
-    length = first["length"].iloc[0]
-    published = published_numbers(2).query("dataset == @dataset and length == @length")
-    printed = published.pivot(index="case", columns="quantity", values="printed")
-    parts, data = [printed.rename_axis("method").assign(source="Published")], []
+    table = pd.DataFrame(index=pd.MultiIndex.from_product([findings.METRICS, METHODS]))
+    judged = {
+        name: findings.table_verdicts(rows).set_index(["quantity", "case"])
+        for name, rows in results.items()
+    }
+    published = next(iter(judged.values()))
+    table["published"] = published["printed"]
+    for name, rows in results.items():
+        values = rows.melt("method", findings.METRICS).groupby(["variable", "method"])["value"]
+        table[f"Ours, {name}"] = values.agg(_mean_and_spread)
+    fits = pd.DataFrame({name: rows["verdict"] == REPRODUCED for name, rows in judged.items()})
+    tested = fits[published["ours"].notna()]
+    table["reproduced at"] = pd.Series(
+        [" and ".join(fits.columns[row]) or "no split" for row in tested.to_numpy()], tested.index
+    )
+    table = (
+        table.dropna(how="all").dropna(how="all", axis=1).reset_index(names=["metric", "method"])
+    )
+    table["metric"] = table["metric"].mask(table["metric"].duplicated(), "")
     lam = first["lam"].max()
-    for share, rows in results.items():
-        name, by_method = split_name(share), rows.groupby("method")[findings.METRICS]
-        mean, spread = by_method.mean(), by_method.std()
-        cells = mean.map("{:.4f}".format) + spread.map(
-            lambda sd: "" if pd.isna(sd) else f" ± {sd:.4f}"
-        )
-        parts.append(cells.assign(source=f"Ours, {name}"))
-        data.append(rows.assign(test_share=share))
-    table = pd.concat(parts).reset_index()
-    table = table.sort_values("method", key=lambda names: names.map(METHODS.index), kind="stable")
-    table["method"] = table["method"].mask(table["method"].duplicated(), "")
-    source = findings.TABLES.get(dataset, "") if len(published) else ""
     show.table(
-        table[["method", "source", *findings.METRICS]],
-        data=pd.concat(data, ignore_index=True),
-        anchor=f"paper2-table{source[-1]}" if source else f"walk-table-{dataset}",
-        caption=f"{style.label(dataset)}, lists of {length}. Ours are the mean ± standard "
-        f"deviation of {first['split'].nunique()} splits. "
+        table,
+        data=pd.concat(results, names=["training/test"]).reset_index(level=0),
+        anchor=f"paper2-table{findings.TABLES[dataset][-1]}"
+        if len(published)
+        else f"walk-table-{dataset}",
+        caption=f"{style.label(dataset)}, lists of {first['length'].iloc[0]}. Ours are the mean ± "
+        f"standard deviation of {first['split'].nunique()} splits. "
         + ("Our walk needs the social file." if pd.isna(lam) else f"The walk has λ = {lam:g}."),
     )
-    if source:
-        _read_table(dataset, results)
-
-
-def _read_table(dataset: str, results: dict[float, pd.DataFrame]) -> None:
-    sentences = []
-    for share, rows in results.items():
-        judged = findings.table_verdicts(rows).dropna(subset="ours")
-        off = judged[judged["verdict"] != REPRODUCED]
-        sentences.append(
-            f"At {split_name(share)}, {len(judged) - len(off)} of the {len(judged)} entries that "
-            "we can test are reproduced."
+    if len(tested):
+        counts = [f"{count} at {name}" for name, count in tested.sum().items()]
+        show.say(
+            f"Of the {len(tested)} entries that we can test, we reproduce {show.listed(counts)}."
         )
-        if 0 < len(off) <= 3:
-            gaps = [
-                f"{style.label(row['quantity'])} of {style.label(row['case'])} "
-                f"({row['ours']:.4f} against {row['printed']}: {row['verdict']})"
-                for _, row in off.iterrows()
-            ]
-            sentences.append(f"That leaves {show.listed(gaps)}.")
-    show.say(" ".join(sentences))
+
+
+def _mean_and_spread(values: pd.Series) -> str:
+    return f"{values.mean():.4f}" + (f" ± {values.std():.4f}" if len(values) > 1 else "")
 
 
 def gains_table(gains: pd.DataFrame, *, by_degree: bool) -> None:
@@ -111,13 +118,13 @@ def gains_table(gains: pd.DataFrame, *, by_degree: bool) -> None:
     )
     columns = ["dataset", "degree" if by_degree else "metric", "against", "difference", "change"]
     show.table(
-        shown[[*columns, "walk"]].rename(columns={"walk": "The walk is"}),
+        shown[[*columns, "walk"]].rename(columns={"walk": "verdict on the walk"}),
         data=rows,
         formats={"change": lambda share: f"{share:+.1%}".replace("-", "−")},
         anchor="walk-gains-by-degree" if by_degree else "walk-gains",
-        caption=("The walk's ranking score minus" if by_degree else "The walk minus")
-        + " that of each rival, with 95% intervals that hold together within a data set. A lower "
-        "ranking score is better.",
+        caption=f"The walk's {'ranking score' if by_degree else 'result'} minus that of each "
+        "rival, with 95% intervals that hold together within a data set. A lower ranking score "
+        "is better.",
     )
 
 
