@@ -80,7 +80,8 @@ def interval(difference: pd.Series, digits: int = 4) -> str:
     centre, low, high = (
         f"{difference[name]:+.{digits}f}" for name in ("difference", "low", "high")
     )
-    return f"{centre} ({low} to {high})".replace("-", "−")
+    bounds = "no interval" if pd.isna(difference["low"]) else f"{low} to {high}"
+    return f"{centre} ({bounds})".replace("-", "−")
 
 
 def claim_verdicts(

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from csnlib.study.published import KEY, published_claims, published_numbers
-from csnlib.study.verdicts import Finding, beats, claim_verdicts, number_verdicts
+from csnlib.study.verdicts import Finding, beats, claim_verdicts, interval, number_verdicts
 
 
 def verdict(source, quantity, values, **key):
@@ -64,3 +64,11 @@ def test_a_claim_without_a_finding_stays_on_the_scorecard():
     found = [Finding("three-steps", "epinions", "differs", "Five is better.")]
     judged = claim_verdicts(2, found, ["epinions", "friendfeed"]).set_index(["claim", "dataset"])
     assert judged.loc["three-steps", "verdict"].tolist() == ["differs", "not testable here"]
+
+
+@pytest.mark.parametrize(
+    ("bounds", "expected"),
+    [((-0.1, 0.5), "+0.2 (−0.1 to +0.5)"), ((float("nan"),) * 2, "+0.2 (no interval)")],
+)
+def test_an_interval_as_text(bounds, expected):
+    assert interval(pd.Series([0.2, *bounds], ["difference", "low", "high"]), 1) == expected

@@ -44,9 +44,9 @@ def read_curves(results: pd.DataFrame) -> None:
         plain = results[(results["dataset"] == dataset) & (results["method"] == "md")]
         lines.append(
             f"- **{style.label(dataset)}.** With λ above 0, the best ranking score is "
-            f"{means['ranking_score'].min():.4f}, against MD's {plain['ranking_score'].mean():.4f}. "
-            f"The best precision is {means['precision'].max():.4f}, against "
-            f"{plain['precision'].mean():.4f}."
+            f"{means['ranking_score'].min():.4f}, against MD's "
+            f"{plain['ranking_score'].mean():.4f}. The best precision is "
+            f"{means['precision'].max():.4f}, against {plain['precision'].mean():.4f}."
         )
     if lines:
         show.say("\n".join(lines))
