@@ -11,9 +11,17 @@ from csnlib.study.paper1 import scorecard as paper1
 from csnlib.study.paper2 import scorecard as paper2
 from csnlib.study.published import PAPER_DATASETS, published_numbers
 from csnlib.study.record import Sources, names
-from csnlib.study.verdicts import NOT_TESTABLE, VERDICTS, claim_verdicts, in_words, number_verdicts
+from csnlib.study.verdicts import (
+    NOT_TESTABLE,
+    REPRODUCED,
+    VERDICTS,
+    claim_verdicts,
+    in_words,
+    number_verdicts,
+)
 
 PAPERS = {1: paper1, 2: paper2}
+BADGE_TONES = dict(zip(VERDICTS, ("success", "warning", "danger", "light"), strict=True))
 
 
 def claims(sources: Sources, *, seed: int = 0, papers: Sequence[int] = (1, 2)) -> pd.DataFrame:
@@ -40,41 +48,55 @@ def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
 
 def say_verdicts(judged: pd.DataFrame, *, evidence: bool = True) -> None:
     """A list of claims, each with its verdicts, and the evidence on the first data set tested."""
-    lines = []
+    items = []
     for _, rows in judged.groupby("claim", sort=False):
         claim, tested = rows.iloc[0], rows[rows["verdict"] != NOT_TESTABLE]
-        verdicts = [
-            f"**{in_words(row['verdict'], row['dataset'])}** on {style.label(row['dataset'])}"
-            for _, row in tested.iterrows()
-        ] or [f"**{NOT_TESTABLE}**"]
-        words = "; ".join(verdicts)
-        line = (
-            f"1. [{claim['statement']}](#{claim['anchor']})\\\n   **{words[2].upper()}{words[3:]}."
-        )
+        badges = [_badge(row) for _, row in (tested if len(tested) else rows).iterrows()]
+        lines = [f"1. **{claim['statement']}** [Details](#{claim['anchor']})", " ".join(badges)]
         if evidence and len(tested):
             first = tested.iloc[0]
-            line += f"\\\n   <small>{style.label(first['dataset'])}: {first['evidence']}</small>"
-        lines.append(line)
-    show.say("\n\n".join(lines))
+            lines.append(f"<small>{style.label(first['dataset'])}: {first['evidence']}</small>")
+        items.append("\\\n   ".join(lines))
+    show.say("\n\n".join(items))
 
 
-def tally_sentence(judged: pd.DataFrame) -> str:
+def _badge(row: pd.Series) -> str:
+    tone = BADGE_TONES[row["verdict"]]
+    words = f"{style.label(row['dataset'])}: {in_words(row['verdict'], row['dataset'])}"
+    return f'<span class="sd-badge sd-bg-{tone} sd-bg-text-{tone}">{words}</span>'
+
+
+def numbers_sentence(judged: pd.DataFrame) -> str:
     """How many of the published numbers get each verdict."""
     if judged.empty:
         return "The papers print no numbers for these data, so only their claims are tested."
     reproduced, close, differs, untested = (sum(judged["verdict"] == word) for word in VERDICTS)
     return (
-        f"**{reproduced} of the {len(judged) - untested} published numbers that we can test are "
-        f"reproduced.** Another {close} are close, and {differs} differ."
-        + (f" The other {untested} need data that we lack." if untested else "")
+        f"**We reproduce {reproduced} of the {len(judged) - untested} published numbers that we "
+        f"can test**; {close} are close and {differs} differ. For paper 2 this takes 20% of the "
+        "links as test links, [not the 10% that it states](#discrepancy-1)."
     )
+
+
+def claims_sentence(judged: pd.DataFrame) -> str:
+    """How many of the claims hold on each data set."""
+    tested = judged[judged["verdict"] != NOT_TESTABLE]
+    counts = [
+        f"{sum(rows['verdict'] == REPRODUCED)} of {len(rows)} on {style.label(dataset)}"
+        for dataset, rows in tested.groupby("dataset", sort=False)
+    ]
+    if not counts:
+        return "None of the papers' claims can be tested on these data."
+    counts[0] = counts[0].replace(" on ", " testable claims hold in full** on ", 1)
+    return f"**{show.listed(counts)}."
 
 
 def tally_table(judged: pd.DataFrame) -> None:
     """The count of each verdict, for each table or figure."""
     if judged.empty:
         return
-    counts = pd.crosstab([judged["paper"], judged["source"]], judged["verdict"])
+    counts = pd.get_dummies(judged.set_index(["paper", "source"])["verdict"])
+    counts = counts.groupby(["paper", "source"], sort=False).sum()
     show.table(
         counts.reindex(columns=list(VERDICTS), fill_value=0),
         anchor="scorecard-tally",

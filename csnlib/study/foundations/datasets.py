@@ -1,6 +1,7 @@
 """The data chapter's tables, figure and readings."""
 
 from collections.abc import Iterator
+from itertools import cycle
 
 import pandas as pd
 
@@ -43,20 +44,20 @@ def table_one(properties: pd.DataFrame, paper: int) -> None:
     judged["property"] = judged["quantity"].str.replace("_", " ").str.capitalize()
     show.table(
         judged[["dataset", "property", "published", "ours", "verdict"]],
-        formats={"published": number, "ours": number},
+        formats={"published": ",g", "ours": number},
         anchor=f"paper{paper}-table1",
         caption="The published properties beside ours. A count must match exactly to reproduce.",
     )
     off = judged.dropna(subset="ours").query("verdict != 'reproduced'")
     gaps = [
-        f"{style.label(row['dataset'])} has {number(row['ours'])} {row['property'].lower()}, "
-        f"not {number(row['published'])}"
+        f"we count {number(row['ours'])} {row['property'].lower()}, "
+        f"not {number(row['published'])}, in {style.label(row['dataset'])}"
         for _, row in off.iterrows()
     ]
     show.say(
         f"{judged['ours'].count() - len(off)} of the {judged['ours'].count()} entries that we can "
         "check agree."
-        + (f" But {show.listed(gaps)}: see [the miscounts](#discrepancy-4)." if gaps else "")
+        + (f" But {show.listed(gaps)}. See [discrepancy 4](#discrepancy-4)." if gaps else "")
     )
 
 
@@ -85,12 +86,13 @@ def read_sizes(properties: pd.DataFrame) -> None:
 def degree_tails(counts: pd.DataFrame) -> None:
     """The share of nodes with at least each degree."""
     kinds = counts["kind"].unique()
+    dashes = dict(zip(counts["dataset"].unique(), cycle(["-", "--", ":"])))
     figure, axes = style.panels(1, len(kinds), height=2.8, sharey=True)
     for axis, kind in zip(axes[0], kinds, strict=True):
         for dataset, rows in counts[counts["kind"] == kind].groupby("dataset", sort=False):
             tail = (rows["nodes"][::-1].cumsum()[::-1] / rows["nodes"].sum())[rows["degree"] > 0]
             colour, label = style.colour(dataset), style.label(dataset)
-            axis.plot(rows["degree"][tail.index], tail, color=colour, label=label)
+            axis.plot(rows["degree"][tail.index], tail, dashes[dataset], color=colour, label=label)
         axis.set(xscale="log", yscale="log", xlabel=kind)
     axes[0, 0].set_ylabel("Share with this many or more")
     lines = {line.get_label(): line for axis in axes[0] for line in axis.lines}
@@ -107,10 +109,8 @@ def degree_tails(counts: pd.DataFrame) -> None:
     for dataset, rows in items.groupby("dataset", sort=False):
         degrees = rows["degree"].repeat(rows["nodes"]).sort_values()
         top = degrees.tail(max(1, len(degrees) // 10)).sum() / degrees.sum()
-        shares.append(f"{top:.0%} in {style.label(dataset)}")
-    show.say(
-        f"The most popular tenth of the items hold this share of links: {show.listed(shares)}."
-    )
+        shares.append(f"{top:.0%} of the links in {style.label(dataset)}")
+    show.say(f"The top tenth of the items hold {show.listed(shares)}.")
 
 
 def crawl_subsets(sources: Sources, seed: int) -> None:

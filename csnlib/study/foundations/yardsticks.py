@@ -23,7 +23,7 @@ def picture(results: pd.DataFrame) -> None:
     drawn = axis.barh(
         bars["method"], 100 * bars["precision"], color=bars["uses_social"].map(colours)
     )
-    axis.bar_label(drawn, fmt="%.1f", padding=3)
+    axis.bar_label(drawn, fmt="%.2f", padding=3)
     axis.set_xlabel("Hits in 100 recommendations")
     axis.tick_params(axis="y", length=0, labelsize=10)
     axis.margins(x=0.1)
@@ -65,7 +65,7 @@ def reading(results: pd.DataFrame) -> str:
             f"{hits['Random items']:.1f} hits, the most popular items "
             f"{hits['Most popular items']:.1f}, and the best method shown {hits.max():.1f}."
         )
-    return " ".join(sentences)
+    return "\n\n".join(sentences)
 
 
 def social_gain(results: pd.DataFrame) -> str:
@@ -77,7 +77,7 @@ def social_gain(results: pd.DataFrame) -> str:
     hybrid = precision["Paper 1's hybrid"] / precision["Paper 1's hybrid, social part off"] - 1
     walk = precision["Paper 2's biased walk"] / precision["Mass diffusion"] - 1
     return (
-        f"**On {dataset}, social links change precision by {hybrid:+.1%} in paper 1's method**, "
+        f"At these settings, social links change precision by {hybrid:+.1%} in paper 1's method, "
         f"and by {walk:+.1%} in paper 2's."
     ).replace("by -", "by −")
 
@@ -86,7 +86,7 @@ def example(lists: pd.DataFrame) -> None:
     """One user's lists, side by side."""
     dataset = style.label(lists["dataset"].iloc[0])
     show.table(
-        lists.drop(columns="dataset"),
+        lists.drop(columns="dataset").rename(columns={"md": "Mass diffusion"}),
         anchor="example-list",
         caption=f"{dataset}: what each method recommends to one user, drawn at random. Every list "
         "leaves out what the user already has.",

@@ -140,14 +140,20 @@ def _beats_both(gains: pd.DataFrame, claim: str, band: str, metric: str) -> Iter
             yield Finding(claim, dataset, NOT_TESTABLE, f"No tested user has a degree {band}.")
             continue
         who = "The" if band == "all" else f"For users of degree {band}, the"
-        against = [
-            f"{style.label(row['reference'])}'s by {interval(row, 5)}" for _, row in rows.iterrows()
-        ]
-        evidence = (
-            f"{who} walk's {style.label(metric).lower()} of {rows['mean'].iloc[0]:.4f} differs "
-            f"from {' and from '.join(against)}."
-        )
+        against = ", and ".join(_against(row) for _, row in rows.iterrows())
+        evidence = f"{who} walk's {style.label(metric).lower()} is {against}."
         yield Finding(claim, dataset, beats(rows), evidence)
+
+
+def _against(row: pd.Series) -> str:
+    """A paired difference in words, as a share of the rival's value."""
+    rival = f"{style.label(row['reference'])}'s"
+    if row["outcome"] == "unclear" or row["reference_mean"] == 0:
+        words = "not clearly different from" if row["outcome"] == "unclear" else "above"
+        return f"{words} {rival}, with a gap of {interval(row, 5)}"
+    shares = row[["difference", "low", "high"]].abs() / row["reference_mean"]
+    low, high = sorted(shares[["low", "high"]])
+    return f"{shares['difference']:.1%} {row['outcome']} than {rival} ({low:.1%} to {high:.1%})"
 
 
 def diversity(results: pd.DataFrame, control: pd.DataFrame) -> Iterator[Finding]:
