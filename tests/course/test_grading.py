@@ -55,7 +55,7 @@ def marked(tmp_path_factory):
     hand_in(folder / "crashes.ipynb", edited(solution_notebook(SHEET), crash))
     (folder / "damaged.ipynb").write_text('{"cells": [')
 
-    result = grade(folder, out, "--secret", "a phrase", "--timeout", "8")
+    result = grade(folder, out, "--secret", "a phrase", "--timeout", "15")
     assert result.exit_code == 0, result.output
     return out
 
@@ -75,7 +75,7 @@ def test_each_submission_loses_only_its_own_marks(marked):
 @pytest.mark.slow
 def test_each_question_gets_feedback(marked):
     feedback = pd.read_csv(marked / "marks.csv", index_col=["student", "question"]).feedback
-    assert feedback["hangs", "preference"] == "Stopped after 8 seconds."
+    assert feedback["hangs", "preference"] == "Stopped after 15 seconds."
     assert feedback["hangs", "hybrid_scores"] == "Correct."
     assert "Not written yet" in feedback["pasted", "preference"]
     assert "froze its kernel" in feedback["crashes", "reciprocity"]

@@ -145,7 +145,7 @@ def _conclusion(misses: pd.DataFrame, summary: pd.DataFrame) -> str:
     )
     if left.empty:
         return text + "With so many tries, that may be chance."
-    missed = show.listed([f"{value} by {miss:+.3f}" for value, miss in left.items()])
+    missed = show.listed([f"“{value}” by {miss:+.3f}" for value, miss in left.items()])
     rise = "It also gives" if best["HHP rises"] == "yes" else "Nor does it give"
     return text + (
         f"It misses {missed}. {rise} the rise of Fig. 7. Several of the values are for nearly the "

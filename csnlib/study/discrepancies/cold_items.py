@@ -123,6 +123,7 @@ def report(readings: pd.DataFrame) -> None:
             else "No reading meets all four statements, so **the figure stays unexplained**."
         )
         show.say(
-            f"With the usual meaning of degree, training links, no share exceeds {usual:.1%}. "
+            f"With the usual meaning of degree, training links, "
+            f"no share in the table exceeds {usual:.1%}. "
             f"Near {published:.0%} we find: {'; '.join(fits) or 'nothing'}. {ending}"
         )

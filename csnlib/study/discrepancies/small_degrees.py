@@ -84,8 +84,8 @@ def report(readings: pd.DataFrame) -> None:
 
 def _slip(row: pd.Series, users: int) -> str:
     def possible(share: float) -> str:
-        count = "a" if is_a_share_of(share, users, row.rounding) else "no"
-        return f"{count} whole number of users out of {users:,} rounds to {_percent(share)}"
+        count = "some" if is_a_share_of(share, users, row.rounding) else "no"
+        return f"{count} count rounds to {_percent(share)}"
 
     nearest = min(swapped_digits(row.printed), key=lambda share: abs(share - row.ours))
     opening = (
@@ -96,8 +96,9 @@ def _slip(row: pd.Series, users: int) -> str:
         return opening + "No swap of two neighbouring digits brings the published value that near."
     return opening + (
         f"Swapping two digits of {_percent(row.published)} gives {_percent(nearest)}, which fits. "
-        f"Also, {possible(row.published)}, and {possible(nearest)}. That second test is weak: the "
-        "paper may have averaged over splits, or cut off digits. We thought of the swap after "
+        f"Out of {users:,} users, {possible(row.published)}, and {possible(nearest)}. "
+        "That second test is weak: the paper may have averaged over splits, or cut off digits. "
+        "We thought of the swap after "
         "seeing the numbers, so it is a plausible cause and not a proven one."
     )
 

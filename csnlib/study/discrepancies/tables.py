@@ -47,6 +47,7 @@ def split_share(stated: pd.DataFrame, other: pd.DataFrame) -> None:
         f"Over MD and UCF, 80/20 is nearer in {_nearer(rows, '80/20')} published numbers. By the "
         f"[scorecard's rule](#scorecard-rules), the count of numbers that differ is "
         f"{far['90/10']} at 90/10 and {far['80/20']} at 80/20."
+        + (" **The numbers are those of 80/20.**" if far["80/20"] < far["90/10"] / 2 else "")
     )
 
 
@@ -75,7 +76,7 @@ def counts(statistics: pd.DataFrame) -> None:
     table = statistics.melt("dataset", quantities, "quantity", "ours")
     for paper in 1, 2:
         printed = published_numbers(paper, "Table 1")[["dataset", "quantity", "published"]]
-        table = table.merge(printed.rename(columns={"published": f"paper {paper}"}))
+        table = table.merge(printed.rename(columns={"published": f"Paper {paper}"}))
     if not concerns(table):
         return
     table = table.assign(quantity=table["quantity"].str.replace("_", " ")).sort_values(
@@ -83,11 +84,11 @@ def counts(statistics: pd.DataFrame) -> None:
     )
     show.table(table, anchor="counts", caption="Both papers' Table 1, and our counts of the files.")
     sentences = [
-        f"On {label(row['dataset'])}, paper {paper} has {row[f'paper {paper}']:,.0f} "
+        f"On {label(row['dataset'])}, paper {paper} has {row[f'Paper {paper}']:,.0f} "
         f"{row['quantity']} where we count {row['ours']:,.0f}."
         for _, row in table.dropna(subset="ours").iterrows()
         for paper in (1, 2)
-        if row[f"paper {paper}"] != row["ours"]
+        if row[f"Paper {paper}"] != row["ours"]
     ]
     if table["ours"].isna().any():
         sentences.append(
@@ -111,7 +112,7 @@ def least_degree(degrees: pd.DataFrame) -> None:
     caption = "The smallest degrees: as paper 1 states them, and in the files."
     show.table(table, formats={"share below": ".1%"}, anchor="least-degree", caption=caption)
     sentences = [
-        f"On {label(dataset)}, {below:.0%} of {'users' if kind.endswith('user') else 'items'} fall "
+        f"On {label(dataset)}, {below:.1%} of {'users' if kind.endswith('user') else 'items'} fall "
         f"below the stated {least:g}, and the smallest degree is {found}."
         for dataset, kind, least, found, below in rows
         if below
@@ -141,13 +142,13 @@ def training_links(results: pd.DataFrame) -> None:
     ours = results.melt(
         cases, [metric for metric in METRICS if metric != "auc"], "quantity", "ours"
     )
-    ours = ours.assign(case=ours["method"], reading="trained on " + ours["training"])
+    ours = ours.assign(case=ours["method"], reading="Trained on " + ours["training"])
     rows = against_published(1, ours, by="reading")
     if not concerns(rows):
         return
     caption = f"Paper 1's Tables 3–4, and our means over {rows['splits'].max()} splits."
     _side_by_side(rows, "training-links", caption)
-    stated, refitted = (f"trained on {share}" for share in TRAINING)
+    stated, refitted = (f"Trained on {share}" for share in TRAINING)
     lines = []
     for (dataset, case), group in rows.groupby(["dataset", "case"], sort=False):
         fits = (group["verdict"] == REPRODUCED).groupby(group["reading"]).sum()
@@ -155,4 +156,8 @@ def training_links(results: pd.DataFrame) -> None:
             f"- {label(dataset)}, {label(case)}: 90% is nearer in {_nearer(group, refitted)} "
             f"metrics. We reproduce {fits[stated]} with 80% and {fits[refitted]} with 90%."
         )
+    md = rows[rows["case"] == "md"]
+    gaps = (md["ours"] / md["published"] - 1).abs().groupby(md["reading"]).mean()
+    if gaps[refitted] < gaps[stated] / 2:
+        lines.append("\n**MD's published rows look like those of training on 90%.**")
     show.say("\n".join(lines))
