@@ -37,6 +37,8 @@ def rewrite_record(only: Sequence[str] = (), *, missing: bool = False) -> list[s
     changes = []
     for key in sorted(old.keys() | fresh.keys()):
         before = old.get(key)
+        if only and key not in users and not set(old[key].pages) & set(chosen):
+            continue
         others = untouched.intersection(before.pages) if before else set()
         entry = dataclasses.replace(
             fresh.get(key) or old[key], pages=sorted(others | users.get(key, set()))
