@@ -1,6 +1,7 @@
 """The verdicts on both papers, gathered and shown."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 import pandas as pd
 
@@ -52,7 +53,10 @@ def say_verdicts(judged: pd.DataFrame, *, evidence: bool = True) -> None:
     for _, rows in judged.groupby("claim", sort=False):
         claim, tested = rows.iloc[0], rows[rows["verdict"] != NOT_TESTABLE]
         badges = [_badge(row) for _, row in (tested if len(tested) else rows).iterrows()]
-        lines = [f"1. **{claim['statement']}** [Details](#{claim['anchor']})", " ".join(badges)]
+        lines = [
+            f"1. Claim: **{claim['statement']}** [Details](#{claim['anchor']})",
+            " ".join(badges),
+        ]
         if evidence and len(tested):
             first = tested.iloc[0]
             lines.append(f"<small>{style.label(first['dataset'])}: {first['evidence']}</small>")
@@ -73,22 +77,21 @@ def numbers_sentence(judged: pd.DataFrame) -> str:
     reproduced, close, differs, untested = (sum(judged["verdict"] == word) for word in VERDICTS)
     return (
         f"**We reproduce {reproduced} of the {len(judged) - untested} published numbers that we "
-        f"can test**; {close} are close and {differs} differ. For paper 2 this takes 20% of the "
-        "links as test links, [not the 10% that it states](#discrepancy-1)."
+        f"can test**; {close} are close and {differs} differ. For paper 2 we hide 20% of the "
+        "links, [not the 10% that it states](#discrepancy-1)."
     )
 
 
 def claims_sentence(judged: pd.DataFrame) -> str:
-    """How many of the claims hold on each data set."""
-    tested = judged[judged["verdict"] != NOT_TESTABLE]
-    counts = [
-        f"{sum(rows['verdict'] == REPRODUCED)} of {len(rows)} on {style.label(dataset)}"
-        for dataset, rows in tested.groupby("dataset", sort=False)
-    ]
+    """How many claims hold on each data set that can test most of them."""
+    counts = []
+    for dataset, verdicts in judged.groupby("dataset", sort=False)["verdict"]:
+        tested = sum(verdicts != NOT_TESTABLE)
+        if tested > len(verdicts) / 2:
+            counts.append(f"{sum(verdicts == REPRODUCED)} of {tested} on {style.label(dataset)}")
     if not counts:
-        return "None of the papers' claims can be tested on these data."
-    counts[0] = counts[0].replace(" on ", " testable claims hold in full** on ", 1)
-    return f"**{show.listed(counts)}."
+        return "Most of the papers' claims need a social layer, and these data have none."
+    return f"**Of their claims, we confirm {show.listed(counts)}.**"
 
 
 def tally_table(judged: pd.DataFrame) -> None:
@@ -133,19 +136,21 @@ def number_table(judged: pd.DataFrame, *, anchor: str, title: str) -> None:
     """One folded table of published numbers."""
     if judged.empty:
         return
-    rows = judged.reset_index(drop=True).dropna(axis=1, how="all")
-    shown = judged.reset_index(drop=True).assign(
-        number=[_describe(row) for _, row in rows.iterrows()],
-        published=rows["printed"],
-        SD=rows.get("deviation"),
+    rows = judged.reset_index(drop=True)
+    codes, notes = pd.factorize(rows.reindex(columns=["note"])["note"])
+    marks = [f" [{code + 1}]" if code >= 0 else "" for code in codes]
+    shown = rows.assign(
+        number=rows.apply(_describe, axis=1) + marks,
+        published=[f"{Decimal(printed):,}" for printed in rows["printed"]],
+        SD=rows["deviation"],
     )
-    columns = ["source", "number", "published", "ours", "SD", "verdict", *rows.filter(["note"])]
     show.table(
-        shown[columns],
-        data=rows,
+        shown[["source", "number", "published", "ours", "SD", "verdict"]],
+        data=rows.dropna(axis=1, how="all"),
         formats={"ours": datasets.number, "SD": ".4f"},
         anchor=anchor,
-        caption=f"{title}. SD is the standard deviation over our splits.",
+        caption=f"{title}. SD is the standard deviation over our splits."
+        + "".join(f" [{n}] {note.rstrip('.')}." for n, note in enumerate(notes, start=1)),
         fold=f"{title}: {len(rows)} numbers",
     )
 
@@ -154,6 +159,6 @@ def _describe(row: pd.Series) -> str:
     parts = [style.label(row["quantity"]).replace("_", " "), style.label(row["case"])]
     parts.append(f"L = {row['length']}" if row["length"] else "")
     if pd.notna(row.get("alpha")):
-        parts.append(f"at ({row['alpha']:g}, {row['beta']:g})")
+        parts.append(f"α = {row['alpha']:g}, β = {row['beta']:g}")
     words = ", ".join(filter(None, parts))
     return words[0].upper() + words[1:]

@@ -17,7 +17,7 @@ def means(results: pd.DataFrame) -> pd.DataFrame:
 def picture(results: pd.DataFrame) -> None:
     """Hits in 100 recommendations, as bars, for one data set."""
     bars = means(results).sort_values("precision")
-    figure, axes = style.panels(height=2.6)
+    figure, axes = style.panels(height=2.4, width=5.6)
     axis = axes[0, 0]
     colours = {False: style.ITEM_LAYER, True: style.SOCIAL_LAYER}
     drawn = axis.barh(
@@ -29,7 +29,7 @@ def picture(results: pd.DataFrame) -> None:
     axis.margins(x=0.1)
     keys = {"Collected items only": colours[False], "Social links too": colours[True]}
     handles = [Patch(color=colour, label=label) for label, colour in keys.items()]
-    axis.legend(handles=handles, loc="lower right")
+    axis.legend(handles=handles, loc="lower right", fontsize=8, handlelength=1, borderaxespad=0)
     best = bars.iloc[-1]
     show.figure(
         figure,

@@ -148,9 +148,10 @@ def _beats_both(gains: pd.DataFrame, claim: str, band: str, metric: str) -> Iter
 def _against(row: pd.Series) -> str:
     """A paired difference in words, as a share of the rival's value."""
     rival = f"{style.label(row['reference'])}'s"
-    if row["outcome"] == "unclear" or row["reference_mean"] == 0:
-        words = "not clearly different from" if row["outcome"] == "unclear" else "above"
-        return f"{words} {rival}, with a gap of {interval(row, 5)}"
+    if row["outcome"] == "unclear":
+        return f"not clearly different from {rival}, the gap being {interval(row, 5)}"
+    if row["reference_mean"] == 0:
+        return f"above {rival}, which is 0"
     shares = row[["difference", "low", "high"]].abs() / row["reference_mean"]
     low, high = sorted(shares[["low", "high"]])
     return f"{shares['difference']:.1%} {row['outcome']} than {rival} ({low:.1%} to {high:.1%})"
