@@ -1,8 +1,5 @@
 """The alpha × beta explorer, driven in a browser and checked against the page's own download."""
 
-import base64
-import io
-
 import pandas as pd
 import pytest
 
@@ -18,8 +15,7 @@ def choose(page, **choices):
 
 def test_the_controls_keep_their_state_and_hover_gives_the_value(open_page):
     page = open_page("hybrid-results")
-    address = page.get_attribute(f"{FALLBACK} a[download]", "href")
-    grid = pd.read_csv(io.BytesIO(base64.b64decode(address.split(",")[1])))
+    grid = pd.read_csv(page.locator(f"{FALLBACK} a[download]").evaluate("link => link.href"))
     cells = grid.query("dataset == 'lastfm' and social == 'lout' and length == 20")
     assert page.locator(f"{FALLBACK} img").is_hidden()
 

@@ -23,7 +23,7 @@ from csnlib.study.paper1 import (
 )
 from csnlib.study.paper1.design import METRICS, SIMILARITIES, Design
 from csnlib.study.published import KEY, published_claims, published_numbers
-from csnlib.study.verdicts import CLOSE, DIFFERS, NOT_TESTABLE, REPRODUCED
+from csnlib.study.verdicts import CLOSE, DIFFERS, NOT_TESTABLE, REPRODUCED, number_verdicts
 
 SMALL = Design(alphas=[1, 2], betas=[0.5, 1], splits=2)
 
@@ -54,6 +54,15 @@ def test_each_published_number_stands_once():
     assert not numbers.duplicated(KEY).any()
     counts = numbers["source"].value_counts()
     assert counts[["Table 1", "Table 2", "Table 3", "Table 4"]].tolist() == [12, 60, 10, 10]
+
+
+def test_the_record_has_five_splits_of_ours_for_every_number_on_epinions(monkeypatch):
+    monkeypatch.setenv("CSN_RECORDED", "1")
+    published = published_numbers(1).query("dataset == 'epinions' and source != 'Table 1'")
+    verdicts = number_verdicts(published, scorecard.numbers("epinions"))
+    exact = verdicts["source"] == "Section 2.1"
+    assert verdicts.loc[exact, "ours"].tolist() == [7, 7, 26]
+    assert set(verdicts.loc[~exact, "splits"]) == {5}
 
 
 def test_lines_are_found_at_the_edges_that_have_them():

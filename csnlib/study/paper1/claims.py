@@ -83,9 +83,10 @@ def rwr_beats_local(contrasts: pd.DataFrame, standard: pd.DataFrame) -> Judgemen
     rows = contrasts[contrasts["reference"].isin(LOCAL)]
     gaps = [f"{style.label(row['reference'])} by {interval(row)}" for _, row in rows.iterrows()]
     other = standard.iloc[0]
+    lead = "a clear lead" if other["outcome"] == "better" else "no clear lead"
     aside = (
         f"Against {style.label(other['reference'])} in the standard Tanimoto form, at "
-        f"{setting(other)}, the difference is {interval(other)}."
+        f"{setting(other)}, RWR has {lead}: {interval(other)}."
         if other["beta"]
         else "The standard Tanimoto form does not help, since its best β is 0."
     )
@@ -132,7 +133,7 @@ def edge_lines(cells: pd.DataFrame) -> Judgement:
     wrong = ((jumps >= surfaces.LINE_RATIO) != expected).sum(axis=None)
     return holds(wrong == 0, nearly=wrong == 1), (
         f"The jump at α = 0 is {_each(jumps['alpha'], '.1f')}; at β = 0 it is "
-        f"{_each(jumps['beta'], '.1f')}. From {surfaces.LINE_RATIO:g} on we call it a line."
+        f"{_each(jumps['beta'], '.1f')}. A jump of {surfaces.LINE_RATIO:g} makes a line."
     )
 
 
@@ -220,7 +221,7 @@ def beats_md(contrasts: pd.DataFrame, results: pd.DataFrame) -> Judgement:
         for _, row in rows.iterrows()
         if row["metric"] == "precision" or row["outcome"] != "better"
     ]
-    if not (gaps > 0).all():
+    if (gaps <= 0).any():
         quoted.append(f"{gaps.mean():+.4f} in Hamming distance".replace("-", "−"))
     return holds(clear == len(METRICS), nearly=ahead), (
         f"The hybrid clearly wins {clear} of the {len(METRICS)} metrics. It differs from MD by "

@@ -1,5 +1,6 @@
 """The computed sentences that read paper 1's results."""
 
+import functools
 from collections.abc import Iterable
 
 import pandas as pd
@@ -52,12 +53,16 @@ def absence(sources: Sources, results: pd.DataFrame) -> str:
     return f"We had no social file for {show.listed(missing)}, so results that need one are absent."
 
 
+@functools.cache
+def _published_optima() -> pd.DataFrame:
+    return published_numbers(1).query("source in ('Table 2', 'Fig. 6')")
+
+
 def published_optima(dataset: str, metric: str, length: int) -> pd.DataFrame:
     """The paper's best value of a metric for each similarity. Empty for other data sets."""
-    return published_numbers(1).query(
-        "source in ('Table 2', 'Fig. 6') and dataset == @dataset and quantity == @metric "
-        "and length in (0, @length)"
-    )
+    rows = _published_optima()
+    wanted = (rows["dataset"] == dataset) & (rows["quantity"] == metric)
+    return rows[wanted & rows["length"].isin([0, length])]
 
 
 def say_best(grid: pd.DataFrame, metric: str, length: int) -> None:
