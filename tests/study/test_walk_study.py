@@ -6,7 +6,7 @@ import pytest
 from stand_ins import stand_in_friendfeed
 
 import csnlib as csn
-from csnlib.study import scorecard, show
+from csnlib.study import record, scorecard, show
 from csnlib.study.foundations import experiments as foundations
 from csnlib.study.paper2 import experiments, findings, plots, report
 from csnlib.study.paper2.by_hand import transition_matrix, walk_steps
@@ -127,6 +127,8 @@ def test_without_a_social_layer_the_rest_is_shown_and_nothing_is_published(said)
 
 def test_friendfeed_fills_in_once_its_social_file_is_there(monkeypatch, tmp_path, said):
     stand_in_friendfeed(monkeypatch, tmp_path / "data")
+    # The stand-in's ratings are not those of the record, which would therefore be replayed.
+    monkeypatch.setattr(record, "record_folder", lambda: tmp_path)
     results = experiments.method_table("friendfeed")
     report.absent(results)
     assert not said
