@@ -47,3 +47,10 @@ def test_without_scripts_the_picture_stays(open_page):
         plain.goto(page.url)
         assert plain.locator(f"{FALLBACK} img").is_visible()
         assert plain.locator(".surface-explorer").is_hidden()
+
+
+def test_in_dark_mode_the_light_text_is_not_put_on_a_light_card(open_page):
+    page = open_page("hybrid-results")
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    card = page.locator(".text_html:has(.surface-explorer)")
+    assert card.evaluate("card => getComputedStyle(card).backgroundColor") == "rgba(0, 0, 0, 0)"
