@@ -20,7 +20,7 @@ PACKAGED = {
     "plotly.min.js": ("plotly", "package_data"),
     "tex-svg-full.js": ("sphinx-mathjax-offline", "static/mathjax"),
 }
-SITE_SCRIPT = re.compile(r'<script src="\.\./_static/([\w./-]+)"></script>')
+SITE_SCRIPT = re.compile(r'<script(?: defer)? src="\.\./_static/([\w./-]+)"></script>')
 PAGE = """<!doctype html>
 <html lang="en" data-theme="light">
 <meta charset="utf-8">
@@ -29,7 +29,7 @@ PAGE = """<!doctype html>
 <style>{style}</style>
 <body class="bd-content csn-standalone"><article class="bd-article">{body}</article>
 <script>MathJax = {{startup: {{elements: [".math"]}}, options: {{enableMenu: false}}}};</script>
-{mathjax}
+{scripts}
 </body>
 </html>
 """
@@ -58,14 +58,15 @@ def standalone_html(notebook: NotebookNode, title: str) -> str:
                 code = f"<details><summary>Code</summary>{code}</details>"
             parts += [] if "remove-input" in tags else [code]
             parts += [_output(output, markdown) for output in cell.outputs]
-    body = SITE_SCRIPT.sub(lambda script: _inline(script[1]), "\n".join(parts))
+    body = "\n".join(parts)
+    scripts = SITE_SCRIPT.findall(body) + ["tex-svg-full.js"] * ('class="math' in body)
     sheets = sorted((project_root() / "book" / "_static").glob("*.css"))
     styles = [HtmlFormatter().get_style_defs(".highlight")]
     return PAGE.format(
         title=html.escape(title),
         style="\n".join(styles + [sheet.read_text(encoding="utf-8") for sheet in sheets]),
-        body=body,
-        mathjax=_inline("tex-svg-full.js") if 'class="math' in body else "",
+        body=SITE_SCRIPT.sub("", body),
+        scripts="\n".join(map(_inline, scripts)),
     )
 
 

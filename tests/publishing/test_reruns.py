@@ -100,6 +100,7 @@ def test_a_chapter_reruns_on_synthetic_data_with_other_parameters(on_synthetic, 
     prose = prose_of(folder, page, runs[page])
     manifest = json.loads((folder / page / "manifest.json").read_bytes())
     assert manifest["parameters"].get("seed", 3) == 3
+    assert "../_static" not in (folder / page / f"{page}.html").read_text(encoding="utf-8")
     if "datasets" in manifest["parameters"]:
         assert "synthetic" in prose.lower() or not list((folder / page).glob("figures/*"))
         assert not set(manifest["data_checksums"]) & set(REAL)
