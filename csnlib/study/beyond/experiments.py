@@ -52,7 +52,7 @@ def comparison(
         frame, pd.concat(users), "precision", reference if reference in names else None
     )
     settings = frame.groupby("method").agg(
-        tried=("tried", "max"), settings=("setting", lambda texts: "; ".join(texts.dropna()))
+        tried=("tried", "max"), settings=("setting", lambda texts: "; ".join(filter(None, texts)))
     )
     return summary.join(settings, on="method")
 
