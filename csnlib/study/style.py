@@ -72,7 +72,7 @@ COLUMNS = {
     "beta": "β",
     "lam": "λ",
     "eps": "ε",
-    "gamma": "γ",
+    "gamma": "\N{GREEK SMALL LETTER GAMMA}",
     "steps": "Steps",
 }
 LABELS = DATASETS | METRICS | METHODS | COLUMNS

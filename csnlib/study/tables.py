@@ -20,6 +20,7 @@ LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": ""}
     | {"α": r"$\alpha$", "β": r"$\beta$", "λ": r"$\lambda$", "ε": r"$\varepsilon$"}
+    | {"\N{GREEK SMALL LETTER GAMMA}": r"$\gamma$"}
     | {"≤": r"$\le$", "≥": r"$\ge$", "−": "$-$", "→": r"$\to$"}
 )
 
