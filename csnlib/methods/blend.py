@@ -33,7 +33,7 @@ class Blend(Method):
 
     Each part is g_o · Σ_{j≠i} w_ij R_jo, with each user's weights scaled to length 1, and
     known = k_i / (k_i + 2). The regression fits a user's items and contacts from other users'.
-    The walk is paper 2's. The circle is a regression on contacts alone, and comes down to
+    The walk is paper 2's. The circle is a regression on contacts alone, and comes close to
     popularity for a user without any. Above 10,000 users the regression is left out, and the
     circle weighs users by the squared cosine of their contacts.
 

@@ -23,7 +23,7 @@ class WeightedWalk(BiasedRandomWalk):
 
     name = "weighted-brw"
 
-    eps: float = parameter(-0.3, Range(-5, 5))
+    eps: float = parameter(-0.2, Range(-5, 5))
     gamma: float = parameter(1.0, Range(-5, 5))
 
     def moves(self, network: Network, social: csr_array) -> Moves:

@@ -29,7 +29,7 @@ GRIDS: dict[str, dict[str, list[float]]] = {
     "bhc": {"lam": _TENTHS},
     "pd": {"eps": [0 - step for step in _TENTHS]},
     "brw": {"lam": _TENTHS},
-    "weighted-brw": {"lam": [0, 0.2, 0.4], "eps": [0, -0.2, -0.4, -0.6], "gamma": [0, 1]},
+    "weighted-brw": {"lam": [0, 0.2, 0.4], "eps": [0, -0.1, -0.2, -0.3], "gamma": [0, 1]},
     "itemknn": {"alpha": _TENTHS},
     "rp3beta": {"alpha": [0.4, 0.7, 1, 1.3], "beta": _TENTHS[:6]},
     "ease": {"l2": [10, 30, 100, 300, 1000, 3000]},

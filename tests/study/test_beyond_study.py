@@ -59,13 +59,13 @@ def test_each_aim_can_be_met_or_missed(step, met):
         )
 
     margins = [
-        row("auto", experiments.PAPER_HYBRID, "precision", 0.12 + step / 100),
+        row("auto", experiments.PAPER_HYBRID, "precision", 0.16 + step / 20),
         row("auto", experiments.PAPER_WALK, "ranking_score", -step / 100),
         row("auto", "ease", "precision", -0.01, outcome="unclear" if met else "worse"),
     ]
     cold = [row(experiments.COLD_AUTO, "popularity", "precision", 0.5 + step / 100, known=0)]
     assert (
-        list(findings.auto_targets(pd.DataFrame(margins), pd.DataFrame(cold))["met"]) == [met] * 4
+        list(findings.auto_targets(pd.DataFrame(margins), pd.DataFrame(cold))["met"]) == [met] * 5
     )
 
 

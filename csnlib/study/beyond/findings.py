@@ -36,13 +36,15 @@ def comparison(table: pd.DataFrame) -> str:
 def flattery(table: pd.DataFrame) -> str:
     """How much higher precision looks when the test links pick the setting."""
 
-    def read(rows: pd.DataFrame) -> str:
-        means = rows.groupby("method", sort=False)[["honest", "flattered"]].mean()
-        shares = means["flattered"] / means["honest"] - 1
-        parts = [f"{percent(share)} for {name(str(method))}" for method, share in shares.items()]
-        return f"Picking on the test links changes precision by {show.listed(parts)}."
-
-    return for_each_dataset(table, read)
+    means = table.groupby(["dataset", "method"])[["honest", "flattered"]].mean()
+    shares = (means["flattered"] / means["honest"] - 1).fillna(0)
+    if not shares.any():
+        return "Here the test links pick no better setting than the validation links do."
+    dataset, method = shares.idxmax()
+    return (
+        f"Picking on the test links adds {shares.mean():.1%} to precision on average. It adds "
+        f"most, {shares.max():.1%}, for {name(method)} on {style.label(dataset)}."
+    )
 
 
 def unbeaten(points: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -58,14 +60,18 @@ def frontier(points: pd.DataFrame) -> str:
 
     def read(rows: pd.DataFrame) -> str:
         accurate = rows[rows["precision"] >= 0.8 * rows["precision"].max()]
+        text = f"With at least 80% of the best precision, the frontier holds {holders(accurate)}."
+        others = accurate[accurate["method"] != "auto"]
+        if 0 < len(others) < len(accurate):
+            text += f" Leaving Auto aside, it holds {holders(others)}."
+        return text
+
+    def holders(rows: pd.DataFrame) -> str:
         diverse, novel = (
-            names(unbeaten(accurate, metric)["method"].drop_duplicates())
+            names(unbeaten(rows, metric)["method"].drop_duplicates())
             for metric in ("hamming", "novelty")
         )
-        return (
-            f"Among settings with at least 80% of the best precision, the frontier of diversity "
-            f"is made of {diverse}. That of novelty is made of {novel}."
-        )
+        return diverse if diverse == novel else f"{diverse} for diversity; {novel} for novelty"
 
     return for_each_dataset(points, read)
 
@@ -152,17 +158,33 @@ def cold_start(table: pd.DataFrame) -> str:
             text += f" {names(blind)} cannot score any item, and can only guess."
         ahead = rows.loc[(rows["method"] == "md") & (rows["outcome"] == "better"), "known"]
         if ahead.empty:
-            return f"{text} MD, which uses items alone, never clearly beats popularity."
-        return f"{text} MD, which uses items alone, first beats popularity with {_items(ahead.min())}."
+            return f"{text} MD, on items alone, never clearly beats popularity."
+        return (
+            f"{text} MD, on items alone, first clearly beats popularity with {_items(ahead.min())}."
+        )
 
     return for_each_dataset(with_gains(table), read)
+
+
+def walk_when_cold(table: pd.DataFrame) -> str:
+    """Paper 2's own comparison, of its walk with mass diffusion, where both can score."""
+
+    def read(rows: pd.DataFrame) -> str:
+        means = rows.pivot(index="known", columns="method", values="mean")
+        changes = (means[PAPER_WALK] / means["md"] - 1).items()
+        parts = [f"{percent(change)} with {_items(known)}" for known, change in changes]
+        return f"Against MD, the mean precision of paper 2’s walk is {show.listed(parts)}."
+
+    walked = table.loc[table["method"] == PAPER_WALK, "dataset"]
+    rows = table[table["dataset"].isin(walked) & (table["known"] > 0)]
+    return for_each_dataset(rows, read) or "The walk needs a social layer here, and MD an item."
 
 
 def weights(gains: pd.DataFrame) -> str:
     """Whether the conjecture holds, and for which links."""
 
     def read(rows: pd.DataFrame) -> str:
-        parts = [f"{gain(row)} with weights on {row['method']}" for _, row in rows.iterrows()]
+        top = rows.loc[rows["gain"].fillna(0).idxmax()]
         helped = rows.loc[(rows["outcome"] == "better") & (rows["method"] != "all links"), "method"]
         if len(helped):
             verdict = f"The conjecture holds, for {show.listed(list(helped))}."
@@ -170,7 +192,7 @@ def weights(gains: pd.DataFrame) -> str:
             verdict = "The conjecture holds, but only with both kinds of weight."
         else:
             verdict = "These weights give no clear support to the conjecture."
-        return f"Precision changes by {show.listed(parts)}. {verdict}"
+        return f"{verdict} Precision is highest with weights on {top['method']}: {gain(top)}."
 
     return for_each_dataset(with_gains(gains[gains["metric"] == "precision"]), read)
 
@@ -204,8 +226,8 @@ def auto_parts(parts: pd.DataFrame) -> str:
             worse, better = (
                 own.loc[own["outcome"] == way, "method"] for way in ("worse", "better")
             )
-            harm = f"is clearly worse without {' or '.join(worse)}" if len(worse) else ""
-            good = f"is clearly better without {' or '.join(better)}" if len(better) else ""
+            harm = f"is clearly worse without {_any_of(worse)}" if len(worse) else ""
+            good = f"is clearly better without {_any_of(better)}" if len(better) else ""
             reading = ", and ".join(filter(None, [harm, good])) or "shows no clear change"
             sentences.append(f"{subject} {reading}.")
         return " ".join(sentences)
@@ -219,8 +241,9 @@ def auto_targets(margins: pd.DataFrame, cold: pd.DataFrame | None) -> pd.DataFra
     on_epinions = with_gains(margins[margins["dataset"] == "epinions"])
     for _, row in on_epinions.iterrows():
         if (row["reference"], row["metric"]) == (PAPER_HYBRID, "precision"):
-            aim = "Precision 12% above the hybrid at (2.8, 0.4)"
-            rows.append(("epinions", aim, gain(row), row["gain"] >= 0.12))
+            for kind, least in ("Precision", 0.12), ("The further goal: precision", 0.2):
+                aim = f"{kind} {least:.0%} above the hybrid at (2.8, 0.4)"
+                rows.append(("epinions", aim, gain(row), row["gain"] >= least))
         if (row["reference"], row["metric"]) == (PAPER_WALK, "ranking_score"):
             measured = f"{row['mean']:.4f} against {row['reference_mean']:.4f}"
             aim = "Ranking score no worse than the walk at λ = 0.3"
@@ -234,6 +257,10 @@ def auto_targets(margins: pd.DataFrame, cold: pd.DataFrame | None) -> pd.DataFra
         aim = f"Not clearly below the best other method ({style.label(row['reference'])})"
         rows.append((row["dataset"], aim, gain(row), row["outcome"] != "worse"))
     return pd.DataFrame(rows, columns=["dataset", "aim", "measured", "met"])
+
+
+def _any_of(parts: pd.Series) -> str:
+    return show.listed(list(parts)).replace(" and ", " or ")
 
 
 def _items(count: int) -> str:

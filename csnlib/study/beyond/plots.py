@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from csnlib.study import show, style
-from csnlib.study.beyond.experiments import LAYERS
 from csnlib.study.beyond.findings import unbeaten
 from csnlib.study.beyond.wording import gain, with_gains
 
@@ -40,7 +39,7 @@ def comparison(table: pd.DataFrame) -> None:
         table,
         anchor="comparison",
         caption="Each tuned method against the reference (black diamond), with 95% intervals that "
-        "hold for all of a panel at once. Blue is clearly better, red clearly worse.",
+        "hold for all of a panel at once. Blue is clearly better, orange clearly worse.",
         alt="Each method's change in precision against the reference, with its interval.",
     )
     metrics = ["precision", "recall", "ndcg", "auc", "ranking_score", "hamming"]
@@ -98,22 +97,32 @@ def frontier(points: pd.DataFrame) -> None:
 
 
 def social_controls(gains: pd.DataFrame) -> None:
-    """What each version of the social layer adds to none."""
+    """What the real social layer adds to none, beside what the fakes add."""
+    _layers(gains, ["real", "rewired", "shuffled"], "social-controls", "two fakes")
+
+
+def thinning(gains: pd.DataFrame) -> None:
+    """What the real social layer adds to none, beside what parts of it add."""
+    _layers(gains, ["real", "half", "a tenth"], "thinning", "half of it and a tenth of it")
+
+
+def _layers(gains: pd.DataFrame, layers: list[str], anchor: str, others: str) -> None:
     if gains.empty:
         return
-    fig, panels = _by_dataset(gains[gains["against"] == "none"], height=3.5, columns=2)
+    gains = gains[gains["layer"].isin(layers)]
+    fig, panels = _by_dataset(gains[gains["against"] == "none"], height=3.3, columns=2)
     for axis, rows in panels:
-        _gain_lines(axis, rows.assign(x=rows["layer"].map(LAYERS.index)), joined=False)
-        axis.set_xticks(range(len(LAYERS)), [layer.capitalize() for layer in LAYERS], rotation=30)
-    fig.supylabel("Precision against no social layer", fontsize=10)
+        _gain_lines(axis, rows.assign(x=rows["layer"].map(layers.index)), joined=False)
+        axis.set_xticks(range(len(layers)), [layer.capitalize() for layer in layers])
+    fig.supylabel("Change in precision", fontsize=10)
     _legend(fig)
     show.figure(
         fig,
         gains,
-        anchor="social-controls",
-        caption="What the real social layer adds, beside half of it, a tenth of it and two fakes. "
-        "The 95% intervals hold for all of a panel at once.",
-        alt="The change in precision with real, thinned, rewired and shuffled social layers.",
+        anchor=anchor,
+        caption=f"The real social layer beside {others}. Zero is the same method with no social "
+        "layer. The 95% intervals hold for all of a data set’s comparisons at once.",
+        alt=f"The change in precision with the real social layer, beside {others}.",
     )
 
 
@@ -123,13 +132,14 @@ def taste_dial(gains: pd.DataFrame) -> None:
     rows = gains[gains["against"] == "none"].query("layer in ['real', 'rewired']")
     labels = rows["layer"].str.capitalize() + " layer"
     _gain_lines(axis, rows.assign(x=rows["shared_taste"], method=labels), spread=0.012)
-    axis.set(xlabel="Shared taste", ylabel="Precision against no social layer")
+    axis.set(xlabel="Shared taste", ylabel="Change in precision")
     _legend(fig)
     show.figure(
         fig,
         gains,
         anchor="taste-dial",
-        caption="Social EASE on synthetic networks, as friends share more taste; 95% intervals.",
+        caption="Social EASE on synthetic networks, as friends share more taste. Zero is EASE "
+        "with no social layer, and the bars are 95% intervals.",
         alt="The gain from the real and the rewired layer, against shared taste in synthetic data.",
     )
 
@@ -142,7 +152,7 @@ def cold_start(table: pd.DataFrame) -> None:
         _gain_lines(axis, rows.assign(x=rows["known"].map(levels.index)), spread=0.05)
         axis.set_xticks(range(len(levels)), [str(level) for level in levels])
         axis.set_xlabel("Items known")
-    fig.supylabel("Precision against the most popular items", fontsize=10)
+    fig.supylabel("Change in precision", fontsize=10)
     _legend(fig)
     show.figure(
         fig,
@@ -181,12 +191,33 @@ def weight_grid(grid: pd.DataFrame) -> None:
     )
 
 
-def changes(differences: pd.DataFrame, rows: str, *, anchor: str, caption: str) -> None:
+def weight_gains(gains: pd.DataFrame) -> None:
+    """What each kind of weight changes."""
+    _changes(gains, "weights on", "weight-gains", "equal weights")
+
+
+def auto_parts(parts: pd.DataFrame) -> None:
+    """What the loss of each part changes."""
+    _changes(parts, "without", "auto-parts", "the whole of `auto`")
+
+
+def auto_choices(choices: pd.DataFrame) -> None:
+    """The settings that ``auto`` picked."""
+    show.table(
+        choices.rename(columns={"l2": "penalty"}),
+        formats=dict.fromkeys(["social_weight", "walk_share", "damping"], "g"),
+        anchor="auto-choices",
+        caption="The setting that `auto` picked on each split.",
+    )
+
+
+def _changes(differences: pd.DataFrame, rows: str, anchor: str, reference: str) -> None:
     """A table of relative changes with intervals: a row for each case, a column for each metric."""
     cells = differences.assign(change=with_gains(differences).apply(gain, axis=1))
     table = cells.pivot_table(
         "change", ["dataset", "method"], "metric", aggfunc="first", sort=False
     ).rename_axis(index={"method": rows}, columns=None)
+    caption = f"Changes against {reference}, with 95% intervals. A lower ranking score is better."
     show.table(table, data=differences, anchor=anchor, caption=caption)
 
 
@@ -219,7 +250,7 @@ def _gain_lines(axis: Axes, rows: pd.DataFrame, spread: float = 0.2, joined: boo
             label=style.label(method),
         )
     axis.axhline(0, color=style.BLACK, linewidth=0.6)
-    axis.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axis.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _legend(fig: Figure) -> None:
