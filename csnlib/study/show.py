@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 DOTS_PER_INCH = 170
 RECORDED_NOTE = (
-    '<p class="csn-recorded"><strong>Recorded results.</strong> Results on this page were '
-    "replayed from the book’s record, not computed afresh.</p>"
+    '<p class="csn-recorded"><strong>Recorded results.</strong> Replayed from the book’s record, '
+    "not computed afresh.</p>"
 )
 
 
