@@ -11,7 +11,6 @@ from .data.time_splits import split_at as split_at
 from .data.time_splits import split_last as split_last
 from .errors import CsnError as CsnError
 from .evaluation.optima import best as best
-from .evaluation.recommend import recommend as recommend
 from .evaluation.sweeps import evaluate as evaluate
 from .evaluation.sweeps import sweep as sweep
 from .methods.baselines import ItemKNN as ItemKNN
@@ -31,4 +30,5 @@ from .methods.walk import BiasedRandomWalk as BiasedRandomWalk
 from .methods.weighted_walk import WeightedWalk as WeightedWalk
 from .selection.auto import Auto as Auto
 from .selection.comparison import compare as compare
+from .selection.recommend import recommend as recommend
 from .selection.tuning import tune as tune

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @network_options
-@click.option("--method", metavar="NAME", help="A method's name, or FILE.py:CLASS.  [default: brw]")
+@click.option("--method", default="auto", show_default=True, help="A name, or FILE.py:CLASS.")
 @click.option("-p", "pairs", multiple=True, metavar="NAME=VALUE", help="A parameter's one value.")
 @click.option("--user", "users", multiple=True, metavar="ID", help="Whom to serve.  [default: all]")
 @click.option("-L", "--length", default=10, show_default=True, help="The list length.")
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @format_option
 def command(
     network: "Network",
-    method: str | None,
+    method: str,
     pairs: tuple[str, ...],
     users: tuple[str, ...],
     length: int,
@@ -33,11 +33,10 @@ def command(
     output_format: str,
 ) -> None:
     """List each user's best new items, with the users and the layer behind them."""
-    from csnlib.evaluation.recommend import default_method, recommend
     from csnlib.methods.registry import make_method
+    from csnlib.selection.recommend import recommend
 
-    given = parse_parameters(pairs)
-    chosen = default_method(network, **given) if method is None else make_method(method, **given)
+    chosen = make_method(method, **parse_parameters(pairs))
     setting = [f"{name}={value}" for name, value in chosen.parameters.items()]
     click.echo(" ".join(["Method:", chosen.name, *setting]), err=True)
     with warnings.catch_warnings(record=True) as notes:

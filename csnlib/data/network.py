@@ -83,7 +83,7 @@ class Network:
 
     @cached_property
     def collectors(self) -> csr_array:
-        """Items × users: the transpose of ``ratings``."""
+        """The transpose of ``ratings``, with a row for each item."""
         return csr_array(self.ratings.T)
 
     @property

@@ -28,9 +28,9 @@ class Scores(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The share of one user's scores that came through one layer.
+    """The share of some users' scores that came through one layer.
 
-    User j adds ``weights[j] * item_factors[o]`` to each item o that j collected.
+    For the i-th of them, user j adds ``weights[i, j] * item_factors[o]`` to each of j's items o.
     """
 
     layer: str
@@ -102,20 +102,17 @@ class Fitted:
 
     def scores(self, users: Sequence[int] | np.ndarray) -> np.ndarray:
         """Every item's score, collected items included, for the users in these rows."""
-        rows = np.arange(len(self.network.users))[np.asarray(users, dtype=np.int64)]
-        (batch,) = self.scorer(rows)
-        if isinstance(batch, Weights):
-            return write_scores(batch, Links.of(self.network.ratings), len(self.network.items))[
-                :, 0
-            ]
-        return batch.values[:, 0]
+        (batch,) = self.scorer(np.arange(len(self.network.users))[np.asarray(users, np.int64)])
+        if isinstance(batch, Scores):
+            return batch.values[:, 0]
+        return write_scores(batch, Links.of(self.network.ratings), len(self.network.items))[:, 0]
 
-    def reasons(self, user: int) -> list[Part]:
-        """Parts that add up to the scores of the user in this row; none for an opaque model."""
-        (batch,) = self.scorer(np.array([user], dtype=np.int64))
-        if isinstance(batch, Weights):
-            return [Part(self.method.layer, *batch.of_first_user(*self.network.ratings.shape))]
-        return []
+    def reasons(self, rows: np.ndarray) -> list[Part]:
+        """Parts that add up to the scores of the users in these rows; none for an opaque model."""
+        (batch,) = self.scorer(rows)
+        if isinstance(batch, Scores):
+            return []
+        return [Part(self.method.layer, *batch.in_full(*self.network.ratings.shape))]
 
 
 def values_of(methods: Sequence[Method], name: str) -> np.ndarray:

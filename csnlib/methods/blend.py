@@ -103,25 +103,31 @@ class _Scorer:
 class _FittedBlend(Fitted):
     scorer: _Scorer
 
-    def reasons(self, user: int) -> list[Part]:
+    def reasons(self, rows: np.ndarray) -> list[Part]:
         """A regression mixes the layers, so another user counts for the layer that ties the two.
 
         That is both, if they share an item and a social link; else the item layer, if they share
         an item; else the social layer. The circle is social for a user who has contacts.
         """
-        fit, walk, circle = (weights[0] for weights in self.scorer.weights(np.array([user])))
+        fit, walk, circle = self.scorer.weights(rows)
         ((walk_share, factors),) = self.scorer.settings
-        taste = fit + walk_share * (walk - fit)
-        contacts, layers = np.zeros(len(taste), bool), np.full(len(taste), "item", object)
-        if self.network.social is not None:
-            contacts[self.network.social[[user]].indices] = True
-            contacts[self.network.social[:, [user]].nonzero()[0]] = True
-        if contacts.any() and self.method.parameters["social_weight"]:
-            layers[contacts] = "both"
-            layers[preference(self.network, [user])[0] == 0] = "social"
-        parts = [Part(layer, taste * (layers == layer), factors) for layer in sorted(set(layers))]
-        circle_layer = "social" if contacts.any() else "item"
-        return [*parts, Part(circle_layer, circle, self.scorer.circle_factors)]
+        taste, circle_factors = fit + walk_share * (walk - fit), self.scorer.circle_factors
+        social = _social_or_empty(self.network, self.network.has_social)
+        contacts = (social[rows] + social[:, rows].T).toarray() > 0
+        connected = contacts.any(axis=1, keepdims=True)
+        mixed = connected & (self.method.parameters["social_weight"] > 0)
+        shares_items = preference(self.network, rows) > 0
+        return [
+            Part("item", taste * (~mixed | shares_items & ~contacts), factors),
+            Part("both", taste * (mixed & shares_items & contacts), factors),
+            Part("social", taste * (mixed & ~shares_items), factors),
+            Part("item", circle * ~connected, circle_factors),
+            Part("social", circle * connected, circle_factors),
+        ]
+
+
+def _social_or_empty(network: Network, wanted: bool) -> csr_array:
+    return network.require_social() if wanted else csr_array((len(network.users),) * 2)
 
 
 def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
@@ -138,9 +144,7 @@ def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
 
 
 def _walk(network: Network, follows: bool) -> Weigher:
-    users = len(network.users)
-    social = network.require_social() if follows else csr_array((users, users))
-    moves = Moves(network, social, np.ones(len(network.items)))
+    moves = Moves(network, _social_or_empty(network, follows), np.ones(len(network.items)))
     return lambda rows: list(moves.walk(rows, np.array([WALK_LAM]), steps=3))[-1][:, :, 0]
 
 

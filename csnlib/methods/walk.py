@@ -60,13 +60,13 @@ class BiasedRandomWalk(Method):
 class _FittedWalk(Fitted):
     method: BiasedRandomWalk
 
-    def reasons(self, user: int) -> list[Part]:
+    def reasons(self, rows: np.ndarray) -> list[Part]:
         """A path counts for the social layer if it crosses at least one social link."""
-        (whole,) = super().reasons(user)
+        (whole,) = super().reasons(rows)
         moves = self.method.moves(self.network, _social_layer(self.network, needed=False))
         lams, steps = np.array([self.method.lam]), self.method.steps
-        *_, table = moves.walk(np.array([user]), lams, steps, follow=False)
-        by_items = table[0, :, 0]
+        *_, table = moves.walk(rows, lams, steps, follow=False)
+        by_items = table[:, :, 0]
         return [
             whole._replace(layer="item", weights=by_items),
             whole._replace(layer="social", weights=whole.weights - by_items),

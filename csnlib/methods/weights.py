@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from csnlib.lanes import WIDTH, Links, compiled, gather, lane_rows, load, repeat, store, where
 
@@ -71,13 +72,12 @@ class Weights(NamedTuple):
         neighbours, entries = links_where(table.any(axis=2))
         return cls.of(settings, neighbours, table.reshape(-1, table.shape[2])[entries], items=items)
 
-    def of_first_user(self, users: int, items: int) -> tuple[np.ndarray, np.ndarray]:
-        """w and g in full, for the first user and setting."""
+    def in_full(self, users: int, items: int) -> tuple[np.ndarray, np.ndarray]:
+        """w and g of the first setting, as dense arrays."""
         first, second, factors = (each.table[:, each.columns[0]] for each in self[2:])
-        end = self.neighbours.starts[1]
-        weights = np.zeros(users)
-        weights[self.neighbours.targets[:end]] = (first * second)[:end]
-        return weights, factors if len(factors) else np.ones(items)
+        starts, neighbours = self.neighbours
+        weights = csr_array((first * second, neighbours, starts), shape=(len(starts) - 1, users))
+        return weights.toarray(), factors if len(factors) else np.ones(items)
 
 
 def links_where(mask: np.ndarray) -> tuple[Links, np.ndarray]:

@@ -66,7 +66,7 @@ def test_split_by_time_never_overwrites(how):
         ("split --ratings r.csv --last-link --splits 2 --out o", "Choose one way"),
         ("split --dataset figure1 --test r.csv --out o", "--test goes with --ratings"),
         ("recommend --ratings r.csv --user 07", "Unknown user '07'"),
-        ("recommend --dataset figure1 -p lam=0,1", "lam must be"),
+        ("recommend --dataset figure1 --method brw -p lam=0,1", "lam must be"),
         ("recommend --dataset figure1 -L 0", "at least 1"),
     ],
 )

@@ -88,23 +88,20 @@ def test_restart_values_far_down_a_chain_keep_their_digits(limit, monkeypatch):
 @pytest.mark.parametrize("method", METHODS[::3], ids=repr)
 def test_reasons_add_up_to_the_scores(method):
     network = plain.random_network(3)
-    fitted = method.fit(network)
-    for user in range(6):
-        parts = [
-            part.weights @ network.ratings * part.item_factors for part in fitted.reasons(user)
-        ]
-        np.testing.assert_allclose(sum(parts), fitted.scores([user])[0], atol=1e-15)
+    fitted, rows = method.fit(network), np.arange(6)
+    parts = [part.weights @ network.ratings * part.item_factors for part in fitted.reasons(rows)]
+    np.testing.assert_allclose(sum(parts), fitted.scores(rows), atol=1e-15)
 
 
 def test_the_walk_credits_each_path_to_its_layer():
     ratings, social = plain.pairs("a:x b:x b:y c:z"), plain.pairs("a:c", "leader")
     network = csn.Network.from_links(ratings, social)
-    by_items, by_friends = csn.BiasedRandomWalk(0.5, 3).fit(network).reasons(0)
+    by_items, by_friends = csn.BiasedRandomWalk(0.5, 3).fit(network).reasons(np.array([0]))
     # a → x → b → an item has chance 1/2 · 1/2 · 1/2; a → c → z is there a step too early.
-    assert (by_items.layer, by_items.weights[1]) == ("item", 1 / 8)
+    assert (by_items.layer, by_items.weights[0, 1]) == ("item", 1 / 8)
     assert not by_friends.weights.any()
-    by_items, by_friends = csn.BiasedRandomWalk(0.5, 2).fit(network).reasons(0)
-    assert (by_friends.layer, by_friends.weights.tolist()) == ("social", [0, 0, 1 / 2])
+    by_items, by_friends = csn.BiasedRandomWalk(0.5, 2).fit(network).reasons(np.array([0]))
+    assert (by_friends.layer, by_friends.weights[0].tolist()) == ("social", [0, 0, 1 / 2])
     assert not by_items.weights.any()
 
 

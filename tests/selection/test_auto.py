@@ -66,12 +66,11 @@ def test_blend_is_the_formula_of_its_chapter(network):
 @pytest.mark.parametrize("social", [True, False])
 def test_reasons_add_up_to_the_scores(network, social):
     network = network if social else replace(network, social=None)
-    fitted, layers = csn.Auto().fit(network), set()
-    for user in range(len(network.users)):
-        parts = fitted.reasons(user)
-        total = sum(part.weights @ network.ratings * part.item_factors for part in parts)
-        np.testing.assert_allclose(total, fitted.scores([user])[0], atol=1e-12)
-        layers |= {part.layer for part in parts}
+    fitted, rows = csn.Auto().fit(network), np.arange(len(network.users))
+    parts = fitted.reasons(rows)
+    total = sum(part.weights @ network.ratings * part.item_factors for part in parts)
+    np.testing.assert_allclose(total, fitted.scores(rows), atol=1e-12)
+    layers = {part.layer for part in parts if part.weights.any()}
     assert "social" in layers if social else layers == {"item"}
 
 

@@ -130,7 +130,7 @@ def test_beating_md_takes_all_five_metrics(difference, outcome, hamming, expecte
     [
         (1, "unclear", 0, REPRODUCED),
         (0.9, "unclear", 0.1, CLOSE),
-        (0.9, "better", 0.02, CLOSE),
+        (0.9, "better", 0.02, DIFFERS),
         (0.5, "better", 0.03, DIFFERS),
     ],
 )

@@ -188,14 +188,14 @@ def _against_preference(values: pd.DataFrame, form: str) -> str:
 
 
 def _trend(peaks: pd.DataFrame, curves: pd.DataFrame, method: str) -> Judgement:
-    """A curve is highest at the end that the paper says, or nearly so if it barely turns back."""
+    """A curve is highest at the end that the paper says, or nearly so if its peak is unclear."""
     row = peaks.set_index("method").loc[method]
     symbol = "ε" if method == "pd" else "λ"
     peak, end = (f"{symbol} = {row[place]:g}".replace("-", "−") for place in ("peak", "end"))
     if peak == end:
         return holds(True), f"The AUC of {style.label(method)} is highest at {end}."
     share = row["difference"] / np.ptp(curves.loc[curves["method"] == method, "auc"].to_numpy())
-    return holds(False, nearly=row["outcome"] != "better" or share <= CLOSE_SHARE), (
+    return holds(False, nearly=row["outcome"] != "better"), (
         f"The AUC of {style.label(method)} peaks at {peak}. It differs from that at {end} by "
         f"{interval(row)}, which is {abs(share):.1%} of the curve's range."
     )

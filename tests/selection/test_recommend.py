@@ -35,7 +35,7 @@ def test_no_item_of_zero_score_and_none_already_collected():
     assert lists.merge(FIGURE1.links()).empty
 
 
-@pytest.mark.parametrize("method", [None, csn.MassDiffusion(), csn.Hybrid()])
+@pytest.mark.parametrize("method", [csn.MassDiffusion(), csn.Hybrid()])
 @pytest.mark.parametrize("link", [("new", "b"), ("b", "new")])
 def test_a_user_without_items_is_served(method, link):
     ratings = pd.DataFrame({"user": ["a", "b", "b"], "item": ["x", "y", "z"]})
@@ -43,6 +43,15 @@ def test_a_user_without_items_is_served(method, link):
     lists = csn.recommend(method, network, ["new"])
     assert sorted(lists["item"]) == ["y", "z"]
     assert set(zip(lists.method, lists.because, strict=True)) == {("neighbours", "b")}
+
+
+@pytest.mark.parametrize("method", [None, csn.BiasedRandomWalk()])
+@pytest.mark.parametrize("link", [("new", "b"), ("b", "new")])
+def test_a_newcomer_gets_their_contacts_items_first(method, link):
+    ratings = pd.DataFrame({"user": ["a", "b", "b"], "item": ["x", "y", "z"]})
+    lists = csn.recommend(method, csn.read_network(ratings, pd.DataFrame([link])), ["new"], 2)
+    assert sorted(lists["item"]) == ["y", "z"]
+    assert set(zip(lists.layer, lists.because, strict=True)) == {("social", "b")}
 
 
 def test_users_keep_their_order_and_items_their_names():
@@ -55,7 +64,7 @@ def test_users_keep_their_order_and_items_their_names():
 
 def test_the_default_runs_without_a_social_layer():
     lists = csn.recommend(None, replace(FIGURE1, social=None), "U1")
-    assert (set(lists.method), set(lists.layer)) == ({"brw"}, {"item"})
+    assert (set(lists.method), set(lists.layer)) == ({"auto"}, {"item"})
 
 
 def test_an_unknown_user_is_an_error():

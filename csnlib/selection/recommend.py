@@ -14,17 +14,14 @@ from tqdm import tqdm
 from csnlib.data.network import Network
 from csnlib.errors import CsnError
 from csnlib.evaluation.lists import top_lists
-from csnlib.methods.base import Fitted, Method, Part
+from csnlib.methods.base import Fitted, Part
 from csnlib.methods.own import as_method
-from csnlib.methods.registry import make_method
 from csnlib.methods.walk import BiasedRandomWalk
+from csnlib.ranges import COUNT
+from csnlib.selection.auto import Auto
 
 NAMED_USERS = 3
-
-
-def default_method(network: Network, **parameters: Any) -> Method:
-    """The walk, which stays safe where the social layer is sparse, or missing."""
-    return make_method("brw", **({} if network.has_social else {"lam": 0}) | parameters)
+_USERS_PER_BLOCK = 64
 
 
 def recommend(
@@ -35,7 +32,7 @@ def recommend(
     seed: int = 0,
     reasons: bool = True,
 ) -> pd.DataFrame:
-    """The best new items for these users, or for all. With `method=None`, the default is used.
+    """The best new items for these users, or for all. `method=None` is `Auto`.
 
     The columns are user, rank, item, name (if items have names), score and method. Reasons add
     `layer`, which gave most of the score, `social_share`, and `because`, the item's collectors who
@@ -44,8 +41,8 @@ def recommend(
     A list ends before its first item of score 0, with a warning. A user without items, whom the
     method cannot serve, gets what their leaders and followers collected, as method "neighbours".
     """
-    method = default_method(network) if method is None else as_method(method)
-    rows = _rows(network, users)
+    method = Auto() if method is None else as_method(method)
+    rows, length = _rows(network, users), COUNT.check("A list length", length)
     lists = _lists(method.fit(network), rows, length, seed, reasons).assign(method=method.name)
 
     newcomers = np.setdiff1d(rows[network.user_degrees[rows] == 0], lists["user"])
@@ -97,9 +94,15 @@ def _lists(fitted: Fitted, rows: np.ndarray, length: int, seed: int, reasons: bo
         return lists
     ids = fitted.network.users.to_numpy()
     explained = []
-    for n in tqdm(np.unique(owner), "Reasons", unit="user", delay=2, leave=False, disable=None):
-        parts = fitted.reasons(rows[n])
-        explained += [_reason(fitted.network, ids, parts, item) for item in items[n, listed[n]]]
+    blocks = range(0, len(rows), _USERS_PER_BLOCK)
+    for first in tqdm(blocks, "Reasons", unit="block", delay=2, leave=False, disable=None):
+        block = slice(first, first + _USERS_PER_BLOCK)
+        parts = fitted.reasons(rows[block])
+        for n, (own, kept) in enumerate(zip(items[block], listed[block], strict=True)):
+            used = [
+                part._replace(weights=part.weights[n]) for part in parts if part.weights[n].any()
+            ]
+            explained += [_reason(fitted.network, ids, used, item) for item in own[kept]]
     return lists.join(pd.DataFrame(explained, columns=["layer", "social_share", "because"]))
 
 
