@@ -13,12 +13,16 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import lower_builtin, models, register_model, type_callable
 from scipy.sparse import csr_array
 
 WIDTH = 16
 
 compiled: Callable[..., Any] = numba.njit(cache=True, nogil=True, error_model="numpy")
+# Callers leave out an intrinsic's first argument, which its own type does not tell mypy.
+intrinsic: Callable[..., Any] = numba.extending.intrinsic
+lowest_bit: Callable[..., Any] = trailing_zeros
 
 
 class Links(NamedTuple):

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class _Shared(distributed.WorkerPlugin):
 
 
 def _run_block(function: BlockFunction[Result], split: str, plan: Any, rows: np.ndarray) -> Result:
-    shared = distributed.get_worker().plugins[split]
+    shared = cast(_Shared, distributed.get_worker().plugins[split])
     name, methods, lengths, seed = plan
     work = shared.passes.get(name)
     if work is None:

@@ -7,10 +7,20 @@ lane's other candidates, which score 0.
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from csnlib.evaluation.definitions import TOLERANCE
-from csnlib.lanes import WIDTH, compiled, count, flagged, lane_rows, load, repeat, store, where
+from csnlib.lanes import (
+    WIDTH,
+    compiled,
+    count,
+    flagged,
+    lane_rows,
+    load,
+    lowest_bit,
+    repeat,
+    store,
+    where,
+)
 
 # Rows are taken in chunks, whose members are the bits of one integer. That spares the processor
 # both branches to guess and lists to write.
@@ -68,7 +78,7 @@ def rank_sums(
         for test in range(len(low)):
             lowest, highest, waiting = load(low, test), load(high, test), active
             while waiting:
-                place = trailing_zeros(waiting)
+                place = lowest_bit(waiting)
                 waiting &= waiting - 1
                 values = load(scores, first + place)
                 reached = values >= lowest

@@ -3,12 +3,22 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from csnlib.evaluation.counting import shifted
 from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.evaluation.ties import half_bits, shuffled
-from csnlib.lanes import WIDTH, Links, compiled, flagged, lane_rows, load, repeat, store, where
+from csnlib.lanes import (
+    WIDTH,
+    Links,
+    compiled,
+    flagged,
+    lane_rows,
+    load,
+    lowest_bit,
+    repeat,
+    store,
+    where,
+)
 from csnlib.methods.weights import Tile
 
 _SMALLEST_POSITIVE = 5e-324
@@ -90,7 +100,7 @@ def write_lists(
         for row in leaders:
             waiting = flagged(load(scores, row) >= floor)
             while waiting:
-                lane = np.uint64(trailing_zeros(waiting))
+                lane = lowest_bit(waiting)
                 waiting &= waiting - 1
                 members[lane, sizes[lane]] = row
                 sizes[lane] += 1

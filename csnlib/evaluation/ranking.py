@@ -122,7 +122,7 @@ def _test_scores(tile: Tile, task: Task, places: np.ndarray) -> np.ndarray:
     """Each lane's test scores, rising; infinity pads the lanes that have fewer."""
     (starts, items), most = task.test, 0
     for place in places:
-        most = max(most, np.int64(starts[task.rows[place] + 1] - starts[task.rows[place]]))
+        most = max(most, int(np.int64(starts[task.rows[place] + 1] - starts[task.rows[place]])))
     tests = lane_rows(most)
     tests[:] = np.inf
     for lane, place in enumerate(places):

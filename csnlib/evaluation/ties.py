@@ -38,7 +38,7 @@ def shuffled(number: int, key: np.uint64, bits: int, to_place: bool) -> int:
         mixed = key + np.uint64(right * _ROUNDS + (turn if to_place else _ROUNDS - 1 - turn))
         mixed *= np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
-        left, right = right, left ^ np.int64(mixed >> np.uint64(64 - bits))
+        left, right = right, left ^ int(np.int64(mixed >> np.uint64(64 - bits)))
     return right << bits | left
 
 

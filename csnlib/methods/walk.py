@@ -42,7 +42,7 @@ class BiasedRandomWalk(Method):
     @classmethod
     def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
         lams, steps = values_of(methods, "lam"), values_of(methods, "steps")
-        moves = methods[0].moves(network, _social_layer(network, needed=lams.any()))
+        moves = methods[0].moves(network, _social_layer(network, needed=bool(lams.any())))
         lam_axis, lam_columns = np.unique(lams, return_inverse=True)
 
         def score(rows: np.ndarray) -> Iterator[Weights]:

@@ -69,7 +69,7 @@ class Weights(NamedTuple):
         cls, settings: np.ndarray, table: np.ndarray, items: np.ndarray | Factor | None = None
     ) -> Weights:
         """From w as users of the block × all users × settings (or × 1, for all settings)."""
-        neighbours, entries = links_where(table.any(axis=2))
+        neighbours, entries = links_where(np.asarray(table.any(axis=2)))
         return cls.of(settings, neighbours, table.reshape(-1, table.shape[2])[entries], items=items)
 
     def in_full(self, users: int, items: int) -> tuple[np.ndarray, np.ndarray]:
