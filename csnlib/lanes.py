@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 WIDTH = 16
 
 compiled: Callable[..., Any] = numba.njit(cache=True, nogil=True, error_model="numpy")
+inlined: Callable[..., Any] = numba.njit(inline="always")
 # Callers leave out an intrinsic's first argument, which its own type does not tell mypy.
 intrinsic: Callable[..., Any] = numba.extending.intrinsic
 lowest_bit: Callable[..., Any] = trailing_zeros

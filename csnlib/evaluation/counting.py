@@ -14,6 +14,7 @@ from csnlib.lanes import (
     compiled,
     count,
     flagged,
+    inlined,
     lane_rows,
     load,
     lowest_bit,
@@ -31,6 +32,18 @@ CHUNK = 64
 def chunk_bits(rows_left: int) -> int:
     """A bit for each row of the next chunk."""
     return -1 if rows_left >= CHUNK else (1 << rows_left) - 1
+
+
+@inlined
+def reaching(scores: np.ndarray, first: int, chunk: int, floor: Any) -> int:
+    """Those rows of a chunk that reach the floor in some lane."""
+    kept = 0
+    while chunk:
+        row = first + lowest_bit(chunk)
+        rest = chunk & chunk - 1
+        kept |= chunk ^ rest if flagged(load(scores, row) >= floor) else 0
+        chunk = rest
+    return kept
 
 
 @compiled
@@ -76,16 +89,14 @@ def rank_sums(
     for first in range(0, rows, CHUNK):
         active = chunk_bits(rows - first)
         for test in range(len(low)):
-            lowest, highest, waiting = load(low, test), load(high, test), active
-            while waiting:
-                place = lowest_bit(waiting)
-                waiting &= waiting - 1
-                values = load(scores, first + place)
-                reached = values >= lowest
-                halves = count(count(halves, reached), values > highest)
-                active ^= np.int64(flagged(reached) == 0) << place
+            lowest, highest = load(low, test), load(high, test)
+            waiting = active = reaching(scores, first, active, lowest)
             if not active:
                 break
+            while waiting:
+                values = load(scores, first + lowest_bit(waiting))
+                waiting &= waiting - 1
+                halves = count(count(halves, values >= lowest), values > highest)
 
     totals, sums = np.empty((1, WIDTH), np.int64), np.empty(WIDTH)
     store(totals, 0, halves)
@@ -104,13 +115,13 @@ def count_against(
     scores: np.ndarray, rows: np.ndarray, zeros: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many of these rows, and of the zeros, are above one test item and tied with it."""
-    lowest, highest, reaching, passing = load(low, 0), load(high, 0), repeat(0), repeat(0)
+    lowest, highest, reached, passing = load(low, 0), load(high, 0), repeat(0), repeat(0)
     for row in rows:
-        reaching = count(reaching, load(scores, row) >= lowest)
+        reached = count(reached, load(scores, row) >= lowest)
         passing = count(passing, load(scores, row) > highest)
     above, tied = np.empty(WIDTH, np.int64), np.empty(WIDTH, np.int64)
     store(above, 0, passing)
-    store(tied, 0, reaching)
+    store(tied, 0, reached)
     for lane in range(WIDTH):
         above[lane] += zeros[lane] * (high[lane] < 0)
         tied[lane] += zeros[lane] * (low[lane] <= 0) - above[lane]

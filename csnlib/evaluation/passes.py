@@ -18,8 +18,8 @@ from csnlib.methods.weights import Weights, links_where
 
 _NO_WEIGHTS = Weights.of(np.arange(0), links_where(np.zeros((0, 0), bool))[0], np.zeros((0, 1)))
 _NO_SCORES = np.zeros((0, 0))
-# Bounds a block's weights, were every user a neighbour in every setting, to 256 MB.
-_WEIGHTS_PER_BLOCK = 2**25
+# Bounds a block's weights, were every user a neighbour in every setting, to 512 MB.
+_WEIGHTS_PER_BLOCK = 2**26
 _MOST_USERS_PER_BLOCK = 64
 
 
@@ -52,7 +52,7 @@ class Pass:
 
     def blocks(self, rows: np.ndarray) -> list[np.ndarray]:
         """The rows in blocks, which depend on the sizes alone and never on the machine."""
-        largest = max(len(self.network.users) * len(self.methods), 4 * len(self.network.items))
+        largest = max(len(self.network.users) * len(self.methods), 8 * len(self.network.items))
         size = int(np.clip(_WEIGHTS_PER_BLOCK // largest, 1, _MOST_USERS_PER_BLOCK))
         return [rows[first : first + size] for first in range(0, len(rows), size)]
 
