@@ -47,6 +47,7 @@ class Pass:
         self.list_sizes = np.minimum(self.lengths, len(network.items))
         self.gains = np.cumsum([0, *1 / np.log2(np.arange(self.list_sizes[-1]) + 2)])
         self._links = Links.of(network.ratings), Links.of(test)
+        self._ids = network.users.to_numpy()
         self._scorer = scorer
         self._lock = threading.Lock()
 
@@ -71,7 +72,7 @@ class Pass:
     def rank_scored(self, rows: np.ndarray, scored: Weights | Scores) -> Batch:
         """Rank a block whose weights or scores are at hand."""
         items, shape = len(self.network.items), (len(rows), len(scored.settings))
-        keys = user_keys(self.network.users[rows], self.seed)
+        keys = user_keys(self._ids[rows], self.seed)
         task = Task(*self._links, rows, keys, self.list_sizes, self.gains, items)
         ranked = Ranked.blank(shape[0] * shape[1], self.list_sizes)
         if isinstance(scored, Weights):

@@ -50,6 +50,7 @@ class Hybrid(Method):
         alphas, betas = values_of(methods, "alpha"), values_of(methods, "beta")
         options = (methods[0].social, methods[0].c, methods[0].direction, methods[0].tanimoto)
         measure = similarities.social_measure(network, *options) if betas.any() else None
+        preference_of = similarities.preference_measure(network)
         # A positive exponent drops the neighbours whose similarity is 0, so four cases arise.
         cases = [
             np.flatnonzero(((alphas > 0) == by_items) & ((betas > 0) == by_friends))
@@ -59,12 +60,11 @@ class Hybrid(Method):
         axes = [(case, _axis(alphas[case]), _axis(betas[case])) for case in cases]
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
-            preference = similarities.preference(network, rows)
+            preference = preference_of(rows)
             social = measure(rows) if measure else preference
             for settings, (alphas, alpha_columns), (betas, beta_columns) in axes:
-                kept = rows[:, None] != np.arange(len(network.users))
-                if alphas.any():
-                    kept &= preference > 0
+                kept = preference > 0 if alphas.any() else np.ones(preference.shape, bool)
+                kept[np.arange(len(rows)), rows] = False
                 if betas.any():
                     kept &= social > 0
                 neighbours, entries = links_where(kept)

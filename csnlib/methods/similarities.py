@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from csnlib.data.network import Network
+from csnlib.lanes import Links, compiled
 from csnlib.methods.base import power
 from csnlib.methods.restart import restart_similarity
 from csnlib.ranges import Choice, Range
@@ -21,11 +22,28 @@ Similarity = Callable[[np.ndarray], np.ndarray]
 
 def preference(network: Network, rows: Sequence[int] | np.ndarray) -> np.ndarray:
     """p_ij = common items / √(k_i k_j), for each user i in ``rows``; 0 if either has no items."""
-    rows = np.asarray(rows)
-    scale = power(network.user_degrees, -0.5)
-    common = network.ratings[rows] @ network.collectors
-    common.data *= scale[common.indices, 0] * np.repeat(scale[rows], np.diff(common.indptr))
-    return common.toarray()
+    return preference_measure(network)(np.arange(len(network.users))[np.asarray(rows, np.int64)])
+
+
+def preference_measure(network: Network) -> Similarity:
+    """Do once the work that all users' preferences share."""
+    ratings, collectors = Links.of(network.ratings), Links.of(network.collectors)
+    scale = power(network.user_degrees, -0.5)[:, 0]
+    return lambda rows: _cosines(rows, ratings, collectors, scale)
+
+
+@compiled
+def _cosines(rows: np.ndarray, ratings: Links, collectors: Links, scale: np.ndarray) -> np.ndarray:
+    cosines = np.zeros((len(rows), len(scale)))
+    for place, user in enumerate(rows):
+        common = cosines[place]
+        for item in ratings.targets[ratings.starts[user] : ratings.starts[user + 1]]:
+            for link in range(collectors.starts[item], collectors.starts[item + 1]):
+                common[collectors.targets[link]] += 1
+        own_scale = scale[user]
+        for other in range(len(scale)):
+            common[other] *= scale[other] * own_scale
+    return cosines
 
 
 def social_similarity(

@@ -23,12 +23,16 @@ def plot_speed_ups(figures: pd.DataFrame) -> None:
     rows = figures[figures["measure"].str.startswith("speed against")]
     rivals = rows["measure"].str.removeprefix("speed against ")
     works = list(rows["work"].unique())
-    places = rows["work"].map(works.index) + (rows.groupby("work").cumcount() - 0.5) * 0.38
-    fig, axes = style.panels(1, 1, height=3.8)
+    groups = rows.groupby("work")["work"]
+    places = (
+        rows["work"].map(works.index)
+        + (groups.cumcount() - (groups.transform("size") - 1) / 2) * 0.32
+    )
+    fig, axes = style.panels(1, 1, height=4.6)
     ax = axes[0, 0]
     for rival, colour in zip(rivals.unique(), style.COLOURS, strict=False):
         own = rivals == rival
-        bars = ax.barh(places[own], rows["value"][own], height=0.36, color=colour, label=rival)
+        bars = ax.barh(places[own], rows["value"][own], height=0.3, color=colour, label=rival)
         ax.bar_label(bars, fmt="{:.0f}×", padding=2)
     ax.set_yticks(range(len(works)), [work.replace(", ", ",\n", 1) for work in works])
     ax.set(xlabel="Times as fast, for each setting", xlim=(0, rows["value"].max() * 1.15))
