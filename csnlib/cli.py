@@ -1,25 +1,32 @@
 """The csn command."""
 
+import functools
 import importlib
 import pkgutil
+import warnings
 from typing import Any
 
 import click
 
 from csnlib import commands
-from csnlib.errors import CsnError
+from csnlib.errors import message_for_user
 
 
 class Commands(click.Group):
-    """Turns the user's errors into one-line messages."""
+    """Turns the user's errors into one-line messages, and warnings into notes."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                note_once = functools.cache(lambda text: click.echo(f"Note: {text}", err=True))
+                warnings.showwarning = lambda message, *_, **__: note_once(str(message))
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on this one, as `csn ... | head` needs.
-        except (CsnError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+        except Exception as error:
+            if message := message_for_user(error):
+                raise click.ClickException(message) from error
+            raise
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING
 
 import click
@@ -48,13 +47,10 @@ def command(
     from csnlib.evaluation.sweeps import evaluate, settings_grid
 
     methods = settings_grid(method, parse_parameters(pairs))
-    with warnings.catch_warnings(record=True) as notes:
-        results = evaluate(
-            methods, splits, parse_value(lengths), per_user=per_user, scheduler=scheduler, out=out
-        )
-    for note in dict.fromkeys(str(each.message) for each in notes):
-        click.echo(f"Note: {note}", err=True)
+    results = evaluate(
+        methods, splits, parse_value(lengths), per_user=per_user, scheduler=scheduler, out=out
+    )
     if out is None:
         write_frame(results, output_format)
     else:
-        click.echo(f"Wrote {len(results):,} rows to {out}.", err=True)
+        click.echo(f"Wrote {out}.", err=True)

@@ -1,6 +1,5 @@
 """csn recommend: lists with reasons."""
 
-import warnings
 from typing import TYPE_CHECKING
 
 import click
@@ -39,8 +38,4 @@ def command(
     chosen = make_method(method, **parse_parameters(pairs))
     setting = [f"{name}={value}" for name, value in chosen.parameters.items()]
     click.echo(" ".join(["Method:", chosen.name, *setting]), err=True)
-    with warnings.catch_warnings(record=True) as notes:
-        lists = recommend(chosen, network, users or None, length, seed, reasons)
-    for note in notes:
-        click.echo(f"Note: {note.message}", err=True)
-    write_frame(lists, output_format)
+    write_frame(recommend(chosen, network, users or None, length, seed, reasons), output_format)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import csnlib
-from csnlib.errors import CsnError, unknown_name
+from csnlib.errors import USERS_MODULE, CsnError, unknown_name
 from csnlib.methods.base import Method
 from csnlib.methods.own import as_method
 
@@ -40,7 +40,11 @@ def method_class(name: str) -> type:
         raise unknown_name("method", name, [*CLASS_NAMES, "FILE.py:CLASS"])
     if not Path(file).is_file():
         raise CsnError(f"{file}: no such file, so the method {class_name} cannot be loaded.")
-    found = {key: value for key, value in runpy.run_path(file).items() if isinstance(value, type)}
+    try:
+        defined = runpy.run_path(file, run_name=USERS_MODULE)
+    except SyntaxError as error:
+        raise CsnError(f"{error.filename}, line {error.lineno}: {error.msg}") from error
+    found = {key: value for key, value in defined.items() if isinstance(value, type)}
     if class_name not in found:
         raise unknown_name(f"class in {file}:", class_name, found)
     return found[class_name]

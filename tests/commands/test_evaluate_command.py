@@ -30,9 +30,29 @@ def test_given_test_links_with_a_note_on_standard_error(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "train.txt").write_text("1 1\n2 1\n2 2\n3 3\n")
     (tmp_path / "test.txt").write_text("1 2\n")
-    result = evaluate("--ratings train.txt --test test.txt --method md -L 1 --format csv")
+    result = evaluate("--ratings train.txt --test test.txt --method hhp -p lam=1 -L 1 --format csv")
     assert pd.read_csv(io.StringIO(result.stdout)).precision.tolist() == [1]
-    assert "hamming is empty" in result.stderr
+    assert result.stderr.count("Note: hamming is empty") == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("class Mine(", "mine.py, line 1: '(' was never closed"),
+        ("import no_such_package", "mine.py, line 1: ModuleNotFoundError"),
+        ("class Mine:\n def fit(self, network):\n  1 / 0", "mine.py, line 3: ZeroDivisionError"),
+        (
+            "class Mine:\n def fit(self, network): pass\n def scores(self, users): users[999]",
+            "mine.py, line 3: IndexError",
+        ),
+    ],
+)
+def test_a_fault_in_an_own_method_names_its_line(code, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(code)
+    result = evaluate("--dataset synthetic --method mine.py:Mine")
+    assert result.exit_code == 1
+    assert message in result.stderr
 
 
 @pytest.mark.parametrize(
