@@ -1,6 +1,7 @@
 """Marking a folder of submissions, and writing the marks, feedback and written answers."""
 
 import os
+import sysconfig
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
@@ -43,6 +44,8 @@ def grade_folder(folder: Path, out: Path, secret: str, timeout: int) -> pd.DataF
     submissions = find_submissions(folder)
     (out / "feedback").mkdir(parents=True)
     os.environ["CSN_OFFLINE"] = "1"  # A student's choice of data set must not start a download.
+    # nbgrader runs alembic from the PATH, which lacks it when the environment is not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     rows, totals = [], []
     for each in tqdm(submissions, desc="Marking", disable=None):
         who = {"student": each.student, "worksheet": each.worksheet}

@@ -1,3 +1,5 @@
+import os
+
 import nbformat
 import pandas as pd
 import pytest
@@ -28,7 +30,8 @@ def hand_in(path, notebook):
 
 
 def grade(folder, out, *options):
-    return CliRunner().invoke(main, ["grade", str(folder), "--out", str(out), *options])
+    not_activated = {"PATH": os.defpath}
+    return CliRunner(env=not_activated).invoke(main, ["grade", str(folder), "--out", str(out), *options])
 
 
 @pytest.fixture(scope="module")
