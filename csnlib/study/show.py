@@ -12,7 +12,7 @@ import itertools
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,12 @@ RECORDED_NOTE = (
 def say(markdown: str) -> None:
     """Show computed prose. Pass anything that came from a user's file through `text` first."""
     display(Markdown(markdown))
+
+
+def say_each(lines: Iterable[tuple[str, str]]) -> None:
+    """Show a list with a sentence for each data set, from pairs of its name and the sentence."""
+    if items := [f"- **{style.label(dataset)}.** {line}" for dataset, line in lines]:
+        say("\n".join(items))
 
 
 def text(value: object) -> str:
@@ -78,21 +84,19 @@ def table(
     caption: str,
     formats: Mapping[Any, str | Callable[[Any], str]] | None = None,
     data: pd.DataFrame | None = None,
-    links: Mapping[Any, Sequence[str]] | None = None,
     fold: str | None = None,
 ) -> None:
     """Show a table with its caption and a download of `data`, by default the table unrounded.
 
-    `formats` maps a column to a format such as ".1%", or to a function. `links` maps a column to
-    an address for each row. With `fold`, the table opens from a line with that text.
+    `formats` maps a column to a format such as ".1%", or to a function. With `fold`, the table
+    opens from a line with that text.
     """
     cells = tables.as_text(frame, formats or {})
     csv = _csv(frame if data is None else data)
     if path := _output_path("tables", anchor):
         path.write_bytes(csv)
         path.with_suffix(".tex").write_text(tables.to_latex(cells), encoding="utf-8")
-    addresses = {tables.heading(column): list(rows) for column, rows in (links or {}).items()}
-    item = _item(tables.to_html(cells, addresses), csv, anchor, caption)
+    item = _item(tables.to_html(cells), csv, anchor, caption)
     if fold:
         summary = f"<summary>{html.escape(fold)}</summary>"
         item = f'<details class="csn-fold">{summary}\n\n{item}\n\n</details>'

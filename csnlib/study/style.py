@@ -13,7 +13,6 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 OURS, PUBLISHED = BLUE, RED
 ITEM_LAYER, SOCIAL_LAYER = BLUE, ORANGE
 COLOUR_MAP = "viridis"
-DIVERGING_MAP = "PuOr"
 
 # Inches. At this width 10-point text is still legible when a phone shrinks the figure.
 WIDTH = 6.6
@@ -85,6 +84,7 @@ mpl.rcParams.update(
         "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "figure.constrained_layout.hspace": 0.07,
         "grid.color": "#E4E4E4",
         "image.cmap": COLOUR_MAP,
         "legend.frameon": False,
@@ -101,6 +101,11 @@ mpl.rcParams.update(
 def label(name: object) -> str:
     """The display name of a data set, metric, method or parameter. Others stay as they are."""
     return LABELS.get(str(name), str(name))
+
+
+def number(value: float, form: str) -> str:
+    """A number in a format such as "+.1%", with a minus sign where Python prints a hyphen."""
+    return format(value, form).replace("-", "−")
 
 
 def colour(dataset: str) -> str:

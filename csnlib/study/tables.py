@@ -80,7 +80,7 @@ def _cell(value: Any, rule: str | Callable[[Any], str]) -> str:
         return MISSING
     if callable(rule):
         return rule(value)
-    return value if isinstance(value, str) else format(value, rule)
+    return value if isinstance(value, str) else style.number(value, rule)
 
 
 def escape(text: str) -> str:
@@ -101,20 +101,18 @@ def _kind(column: pd.Series) -> str:
     return "short" if longest <= 16 else "words" if longest <= 40 else "prose"
 
 
-def to_html(cells: pd.DataFrame, links: Mapping[str, list[str]]) -> str:
-    """The table as one line of HTML. `links` gives an address for each row of some columns."""
-    classes = [f' class="csn-{_kind(column)}"' for _, column in cells.items()]
+def to_html(cells: pd.DataFrame) -> str:
+    """The table as one line of HTML."""
+    kinds = [_kind(column) for _, column in cells.items()]
 
-    def row(tag: str, values: Any, number: int | None = None) -> str:
-        parts = []
-        for name, kind, value in zip(cells.columns, classes, values, strict=True):
-            content = without_maths(escape(value))
-            if number is not None and name in links and links[name][number]:
-                content = f'<a href="{escape(links[name][number])}">{content}</a>'
-            parts.append(f"<{tag}{kind}>{content}</{tag}>")
+    def row(tag: str, values: Any) -> str:
+        parts = (
+            f'<{tag} class="csn-{kind}">{without_maths(escape(value))}</{tag}>'
+            for kind, value in zip(kinds, values, strict=True)
+        )
         return f"<tr>{''.join(parts)}</tr>"
 
-    body = "".join(row("td", values, number) for number, values in enumerate(cells.to_numpy()))
+    body = "".join(row("td", values) for values in cells.to_numpy())
     return f"<table><thead>{row('th', cells.columns)}</thead><tbody>{body}</tbody></table>"
 
 

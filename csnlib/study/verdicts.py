@@ -19,6 +19,7 @@ VERDICTS = (REPRODUCED, CLOSE, DIFFERS, NOT_TESTABLE)
 LEAST_SPLITS = 5
 DEVIATIONS = 2
 CLOSE_SHARE = 0.05
+MOST_DIGITS = 6
 
 
 class Finding(NamedTuple):
@@ -77,11 +78,13 @@ def beats(differences: pd.DataFrame) -> str:
 
 def interval(difference: pd.Series, digits: int = 4) -> str:
     """A row of ``paired_differences`` as text: ``+0.0012 (+0.0008 to +0.0016)``."""
-    centre, low, high = (
-        f"{difference[name]:+.{digits}f}" for name in ("difference", "low", "high")
-    )
+    values = [difference[name] for name in ("difference", "low", "high")]
+    # An end printed as +0.0000 would hide whether the interval excludes zero.
+    while digits < MOST_DIGITS and any(value and not round(value, digits) for value in values):
+        digits += 1
+    centre, low, high = (style.number(value, f"+.{digits}f") for value in values)
     bounds = "no interval" if pd.isna(difference["low"]) else f"{low} to {high}"
-    return f"{centre} ({bounds})".replace("-", "−")
+    return f"{centre} ({bounds})"
 
 
 def claim_verdicts(
@@ -107,7 +110,7 @@ def reading(findings: Iterable[Finding]) -> str:
     lines: dict[str, list[str]] = {}
     for claim, dataset, verdict, evidence in findings:
         line = f"- **{style.label(dataset)}: {in_words(verdict, dataset)}.** {evidence}"
-        lines.setdefault(claim, [f"The claim: *{statements[claim]}*\n"]).append(line)
+        lines.setdefault(claim, [f"Claim: **{statements[claim]}**\n"]).append(line)
     return "\n\n".join("\n".join(block) for block in lines.values()) or (
         "The paper's claim cannot be tested with these data and parameters."
     )

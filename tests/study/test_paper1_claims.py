@@ -141,6 +141,14 @@ def test_a_trend_fails_only_when_its_peak_is_clearly_higher(peak, outcome, diffe
     assert verdict(claims.hhp_rises(peaks, curves)) == expected
 
 
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [([0.0583, 0.0582], "is about +0.058"), ([0.04, -0.01], "runs from −0.010 to +0.040")],
+)
+def test_a_range_whose_ends_print_alike_is_one_number(values, expected):
+    assert readings.span(pd.Series(values), "+.3f") == expected
+
+
 def test_the_halves_of_the_pairs_share_the_middle_bin():
     bins = pd.DataFrame(
         {"similarity": [0, 0.1, 0.2, 0.3], "pairs": [50, 1, 2, 1], "preference": [9, 1, 2, 4]}
@@ -174,7 +182,7 @@ def test_friendfeed_fills_in_with_its_social_file(monkeypatch, tmp_path, said, h
     analysis_plots.ego_networks(name, layers.ego_network(name, SMALL))
     analysis_plots.rich_clubs(name, layers.rich_club(name, SMALL))
     analysis_plots.degree_panels(degrees.listed_degrees(name, SMALL), 10)
-    assert sum("no social file" in item for item in said) == (0 if has_social else 6)
+    assert sum("no social file" in item for item in said) == (0 if has_social else 4)
     assert sum("<img" in item for item in said) == (5 if has_social else 2)
     assert "0.0301" in said[2]
     cells = tables.optima_beside_published(grid, repeats).dropna(subset="published")

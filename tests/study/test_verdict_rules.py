@@ -72,3 +72,16 @@ def test_a_claim_without_a_finding_stays_on_the_scorecard():
 )
 def test_an_interval_as_text(bounds, expected):
     assert interval(pd.Series([0.2, *bounds], ["difference", "low", "high"]), 1) == expected
+
+
+@pytest.mark.parametrize(
+    ("low", "expected"),
+    [
+        (-0.0001, "+0.0002 (−0.0001 to +0.0004)"),
+        (0.0, "+0.0002 (+0.0000 to +0.0004)"),
+        (0.00003, "+0.00020 (+0.00003 to +0.00040)"),
+        (float("nan"), "+0.0002 (no interval)"),
+    ],
+)
+def test_an_interval_shows_on_which_side_of_zero_it_ends(low, expected):
+    assert interval(pd.Series({"difference": 0.0002, "low": low, "high": 0.0004})) == expected

@@ -13,6 +13,7 @@ from csnlib.study import show, style
 from csnlib.study.discrepancies.comparing import concerns
 from csnlib.study.paper1.baselines import HELD_OUT_SHARE, TRAINING
 from csnlib.study.paper1.design import Design
+from csnlib.study.paper1.readings import span
 from csnlib.study.published import published_numbers
 from csnlib.study.record import experiment
 
@@ -137,15 +138,17 @@ def _conclusion(misses: pd.DataFrame, summary: pd.DataFrame) -> str:
     rivals, ties, mean = summary.index[0]
     left = misses.loc[summary.index[0]].loc[lambda miss: miss.abs() > TOLERANCE]
     text = (
-        f"The exact AUC misses the {values} published values by {exact.min():+.3f} to "
-        f"{exact.max():+.3f}. Counting every tie as a loss lowers it by at most {tie_effect:.3f}, "
-        "and no order of the ties can do more.\n\n"
+        f"Over the {values} published values, the exact AUC minus the paper's "
+        f"{span(exact, '+.3f')}. Counting every tie as a loss lowers it by at most "
+        f"{tie_effect:.3f}, and no order of the ties can do more.\n\n"
         f"The best of {len(summary)} readings is *{rivals}*, with ties as *{ties}* and a mean over "
         f"*{mean}*. It comes within {TOLERANCE} of {best['values fitted']} of the {values} values. "
     )
     if left.empty:
         return text + "With so many tries, that may be chance."
-    missed = show.listed([f"“{value}” by {miss:+.3f}" for value, miss in left.items()])
+    missed = show.listed(
+        [f"“{value}” by {style.number(miss, '+.3f')}" for value, miss in left.items()]
+    )
     rise = "It also gives" if best["HHP rises"] == "yes" else "Nor does it give"
     return text + (
         f"It misses {missed}. {rise} the rise of Fig. 7. Several of the values are for nearly the "

@@ -12,13 +12,12 @@ from csnlib.data.splits import Split
 from csnlib.study import show, style
 from csnlib.study.discrepancies.comparing import concerns
 from csnlib.study.paper1.degrees import COLD_DEGREE, OPTIMUM, PANELS
-from csnlib.study.paper1.design import Design
+from csnlib.study.paper1.design import LOCAL, SIMILARITIES, Design
 from csnlib.study.paper1.grids import PREFERENCE_ALONE, SOCIAL_ALONE
 from csnlib.study.published import published_numbers
 from csnlib.study.record import experiment
 
 READING = ["counted", "degree"]
-LOCAL = ["lin", "lout"]
 # How far a share may lie from one that is given as "around".
 TOLERANCE = 0.05
 
@@ -89,7 +88,7 @@ def statements(panels: pd.DataFrame, published: float) -> dict[str, Any]:
         "D": any((t[OPTIMUM] < t[SOCIAL_ALONE]).all() for t in (share, number)),
     }
     met = " ".join(name for name, holds in tests.items() if holds)
-    return alone[["rwr", *LOCAL]].to_dict() | {"meets": met or "none"}
+    return alone[list(SIMILARITIES)].to_dict() | {"meets": met or "none"}
 
 
 def report(readings: pd.DataFrame) -> None:
@@ -104,13 +103,13 @@ def report(readings: pd.DataFrame) -> None:
         show.table(
             table,
             data=rows,
-            formats=dict.fromkeys(["rwr", *LOCAL], ".1%"),
+            formats=dict.fromkeys(SIMILARITIES, ".1%"),
             anchor=f"cold-readings-{dataset}",
             caption=f"{style.label(dataset)}, one split: the share with a degree up to "
             f"{COLD_DEGREE} for social similarity alone, and the statements that each reading "
             f"meets. A allows {100 * TOLERANCE:g} points on either side of {published:.0%}.",
         )
-        usual = table.loc[table["degree"] == "training links", ["rwr", *LOCAL]].max(axis=None)
+        usual = table.loc[table["degree"] == "training links", list(SIMILARITIES)].max(axis=None)
         near = table[table["meets"].str.contains("A")]
         fits = [
             f"*{row.counted}* by *{row.degree}*, which meets {show.listed(row.meets.split())}"

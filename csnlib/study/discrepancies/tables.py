@@ -4,6 +4,7 @@ import pandas as pd
 
 from csnlib.study import show
 from csnlib.study.discrepancies.comparing import against_published, concerns
+from csnlib.study.foundations.datasets import COUNTS
 from csnlib.study.paper1.baselines import TRAINING
 from csnlib.study.paper1.design import METRICS
 from csnlib.study.published import PAPER_DATASETS, published_numbers
@@ -72,8 +73,7 @@ def ucf_recall(results: pd.DataFrame) -> None:
 
 
 def counts(statistics: pd.DataFrame) -> None:
-    quantities = ["users", "items", "links", "social_links"]
-    table = statistics.melt("dataset", quantities, "quantity", "ours")
+    table = statistics.melt("dataset", COUNTS, "quantity", "ours")
     for paper in 1, 2:
         printed = published_numbers(paper, "Table 1")[["dataset", "quantity", "published"]]
         table = table.merge(printed.rename(columns={"published": f"Paper {paper}"}))
@@ -133,7 +133,7 @@ def hhp_peak(curves: pd.DataFrame, peaks: pd.DataFrame) -> None:
         f"lead over λ = {row['end']:g} is {interval(row)}."
         for _, row in peaks.query("method == 'hhp' and dataset in @PAPER_DATASETS").iterrows()
     ]
-    show.say(" ".join(sentences) + " The brackets hold paired intervals.")
+    show.say("\n".join(f"- {sentence}" for sentence in sentences))
 
 
 def training_links(results: pd.DataFrame) -> None:
@@ -153,8 +153,9 @@ def training_links(results: pd.DataFrame) -> None:
     for (dataset, case), group in rows.groupby(["dataset", "case"], sort=False):
         fits = (group["verdict"] == REPRODUCED).groupby(group["reading"]).sum()
         lines.append(
-            f"- {label(dataset)}, {label(case)}: 90% is nearer in {_nearer(group, refitted)} "
-            f"metrics. We reproduce {fits[stated]} with 80% and {fits[refitted]} with 90%."
+            f"- **{label(dataset)}, {label(case)}.** Training on 90% is nearer in "
+            f"{_nearer(group, refitted)} metrics. It reproduces {fits[refitted] or 'none'}, and "
+            f"training on 80% reproduces {fits[stated] or 'none'}."
         )
     md = rows[rows["case"] == "md"]
     gaps = (md["ours"] / md["published"] - 1).abs().groupby(md["reading"]).mean()

@@ -51,12 +51,12 @@ def table_one(properties: pd.DataFrame, paper: int) -> None:
     off = judged.dropna(subset="ours").query("verdict != 'reproduced'")
     gaps = [
         f"we count {number(row['ours'])} {row['property'].lower()}, "
-        f"not {number(row['published'])}, in {style.label(row['dataset'])}"
+        f"not {number(row['published'])}, on {style.label(row['dataset'])}"
         for _, row in off.iterrows()
     ]
     show.say(
-        f"{judged['ours'].count() - len(off)} of the {judged['ours'].count()} entries that we can "
-        "check agree."
+        f"Of the {judged['ours'].count()} entries that we can check, "
+        f"{judged['ours'].count() - len(off) if gaps else 'all'} agree."
         + (f" But {show.listed(gaps)}. See [discrepancy 4](#discrepancy-4)." if gaps else "")
     )
 
@@ -76,16 +76,14 @@ def read_sizes(properties: pd.DataFrame) -> None:
             else f"A user follows {row['leaders_per_user']:.0f} others, and "
             f"{row['reciprocity']:.0%} of social links are returned."
         )
-        lines.append(
-            f"- **{style.label(row['dataset'])}.** The average user has collected "
-            f"{row['items_per_user']:.0f} of the {row['items']:,.0f} items. {social}"
-        )
-    show.say("\n".join(lines))
+        collected = f"{row['items_per_user']:.0f} of the {row['items']:,.0f} items"
+        lines.append((row["dataset"], f"The average user has collected {collected}. {social}"))
+    show.say_each(lines)
 
 
 def degree_tails(counts: pd.DataFrame) -> None:
     """The share of nodes with at least each degree."""
-    kinds = counts["kind"].unique()
+    kinds = sorted(set(counts["kind"]), key=lambda kind: (kind.startswith("Followers"), kind))
     dashes = dict(zip(counts["dataset"].unique(), cycle(["-", "--", ":"])))
     figure, axes = style.panels(1, len(kinds), height=2.8, sharey=True)
     for axis, kind in zip(axes[0], kinds, strict=True):
@@ -109,8 +107,8 @@ def degree_tails(counts: pd.DataFrame) -> None:
     for dataset, rows in items.groupby("dataset", sort=False):
         degrees = rows["degree"].repeat(rows["nodes"]).sort_values()
         top = degrees.tail(max(1, len(degrees) // 10)).sum() / degrees.sum()
-        shares.append(f"{top:.0%} of the links in {style.label(dataset)}")
-    show.say(f"The top tenth of the items hold {show.listed(shares)}.")
+        shares.append(f"{top:.0%} on {style.label(dataset)}")
+    show.say(f"The share of links that go to the top tenth of the items is {show.listed(shares)}.")
 
 
 def crawl_subsets(sources: Sources, seed: int) -> None:

@@ -77,9 +77,9 @@ def social_gain(results: pd.DataFrame) -> str:
     hybrid = precision["Paper 1's hybrid"] / precision["Paper 1's hybrid, social part off"] - 1
     walk = precision["Paper 2's biased walk"] / precision["Mass diffusion"] - 1
     return (
-        f"At these settings, social links change precision by {hybrid:+.1%} in paper 1's method, "
-        f"and by {walk:+.1%} in paper 2's."
-    ).replace("by -", "by −")
+        f"At these settings, social links change precision by {style.number(hybrid, '+.1%')} in "
+        f"paper 1's method, and by {style.number(walk, '+.1%')} in paper 2's."
+    )
 
 
 def example(lists: pd.DataFrame) -> None:
@@ -91,8 +91,8 @@ def example(lists: pd.DataFrame) -> None:
         caption=f"{dataset}: what each method recommends to one user, drawn at random. Every list "
         "leaves out what the user already has.",
     )
-    first, last = (lists[name].dropna() for name in ("popularity", lists.columns[-1]))
+    popular, last = (lists[name].dropna() for name in ("popularity", lists.columns[-1]))
     show.say(
-        f"The last column shares {len(set(first) & set(last))} of its {len(last)} entries with the "
-        "most popular ones."
+        f"How personal are they? The list on the right shares {len(set(popular) & set(last))} of "
+        f"its {len(last)} entries with the list of the most popular items."
     )

@@ -79,7 +79,7 @@ def ego_networks(sources: Sources, egos: pd.DataFrame) -> None:
         anchor="paper1-fig9",
         caption="The most influential user (white) and a sample of their neighbours, clockwise "
         "from the top by falling influence. Area grows with influence, and a line is a social "
-        "link in either direction. " + absence(sources, egos),
+        "link in either direction.",
         alt="A ring of users around the most influential one, sized by influence and coloured by "
         "their preference with that user.",
     )
@@ -110,8 +110,7 @@ def rich_clubs(sources: Sources, clubs: pd.DataFrame) -> None:
         clubs,
         anchor="paper1-rich-club",
         caption="Links among the best-connected users, as a multiple of their mean number in "
-        f"{REWIRINGS} rewired networks. A band spans the rewired networks themselves. "
-        + absence(sources, clubs),
+        f"{REWIRINGS} rewired networks. A band spans the rewired networks themselves.",
         alt="A line chart of real over rewired links against the size of the club.",
     )
 
@@ -140,7 +139,7 @@ def degree_panels(counts: pd.DataFrame, length: int) -> None:
             anchor=DEGREE_FIGURES.get(dataset, f"paper1-degrees-{dataset}"),
             caption=f"{style.label(dataset)}: recommended items by training degree at "
             f"L = {length}, on one split. The dashed line is degree {COLD_DEGREE}, and the "
-            "percentage is the share of list places up to it. " + absence(dataset, results),
+            "percentage is the share of list places up to it.",
             alt=f"Counts of list places and hits against item degree on {style.label(dataset)}, "
             "for preference alone, social similarity alone and the optimum.",
         )

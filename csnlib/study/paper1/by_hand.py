@@ -9,6 +9,7 @@ import pandas as pd
 from csnlib.data.network import Network
 from csnlib.errors import unknown_name
 from csnlib.methods.similarities import preference, social_similarity
+from csnlib.study import show
 
 
 def _row(network: Network, user: str) -> np.ndarray:
@@ -32,3 +33,8 @@ def candidate_scores(network: Network, user: str, methods: Mapping[str, Any]) ->
     row = _row(network, user)
     scores = {name: method.fit(network).scores(row)[0] for name, method in methods.items()}
     return pd.DataFrame(scores, network.items)[network.ratings[row].toarray()[0] == 0].T
+
+
+def show_scores(scores: pd.DataFrame, anchor: str, caption: str) -> None:
+    """Show such a table with four decimals throughout, in a column of zeros too."""
+    show.table(scores, anchor=anchor, caption=caption, formats=dict.fromkeys(scores, ".4f"))

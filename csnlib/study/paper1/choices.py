@@ -9,7 +9,7 @@ import pandas as pd
 import csnlib as csn
 from csnlib.data.network import Network
 from csnlib.selection.statistics import paired_differences
-from csnlib.study.paper1.design import SETTING, Design
+from csnlib.study.paper1.design import LOCAL, SETTING, Design
 from csnlib.study.paper1.grids import SOCIAL_ALONE, hybrid_grid, roles
 from csnlib.study.record import experiment
 
@@ -27,7 +27,7 @@ def _tanimoto_lines(network: Network, design: Design) -> pd.DataFrame:
     alpha, _ = _rwr_optimum(network, design)
     methods = [
         replace(design, tanimoto=form).hybrid(social, alpha, beta)
-        for social, form, beta in product(("lin", "lout"), ("printed", "standard"), design.betas)
+        for social, form, beta in product(LOCAL, ("printed", "standard"), design.betas)
     ]
     results = csn.evaluate(methods, design.grid_split(network), lengths=[design.length])
     return results.assign(choice="tanimoto")[COLUMNS]

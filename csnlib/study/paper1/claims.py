@@ -9,12 +9,11 @@ import pandas as pd
 from csnlib.study import show, style
 from csnlib.study.paper1 import grids, surfaces
 from csnlib.study.paper1.degrees import COLD_DEGREE
-from csnlib.study.paper1.design import METRICS, NO_SOCIAL, SIMILARITIES
+from csnlib.study.paper1.design import LOCAL, METRICS, NO_SOCIAL, SIMILARITIES
 from csnlib.study.paper1.layers import REWIRINGS, TESTED_CLUB
 from csnlib.study.verdicts import CLOSE_SHARE, NOT_TESTABLE, Finding, beats, holds, interval
 
 Judgement = tuple[str, str]
-LOCAL = ["lin", "lout"]
 WORDS = {"f1": "F", "auc": "AUC"}
 
 
@@ -42,9 +41,23 @@ def setting(row: pd.Series) -> str:
     return f"({row['alpha']:g}, {row['beta']:g})"
 
 
-def _each(values: pd.Series, form: str) -> str:
-    """A value for each similarity, as words."""
-    return show.listed([f"{values[name]:{form}} for {style.label(name)}" for name in SIMILARITIES])
+def parameter(method: str, value: float) -> str:
+    """The setting of a diffusion method: "λ = 0.6"."""
+    return f"{style.label('eps' if method == 'pd' else 'lam')} = {style.number(value, 'g')}"
+
+
+def _each(values: pd.Series, form: str = "") -> str:
+    """A value for each similarity, as words. Similarities that print alike share theirs."""
+    sharing: dict[str, list[str]] = {}
+    for name in SIMILARITIES:
+        if name in values:
+            sharing.setdefault(format(values[name], form), []).append(style.label(name))
+    return show.listed(
+        [
+            f"{value} for {'both ' * (len(names) == 2)}{show.listed(names)}"
+            for value, names in sharing.items()
+        ]
+    )
 
 
 def _on_every_split(values: pd.DataFrame, higher: list[str], lower: list[str]) -> str:
@@ -81,7 +94,7 @@ def social_matters_more(contrasts: pd.DataFrame) -> Judgement:
 def rwr_beats_local(contrasts: pd.DataFrame, standard: pd.DataFrame) -> Judgement:
     """The best RWR setting beats the best of LIN and of LOUT. The standard form is a side note."""
     rows = contrasts[contrasts["reference"].isin(LOCAL)]
-    gaps = [f"{style.label(row['reference'])} by {interval(row)}" for _, row in rows.iterrows()]
+    gaps = rows.set_index("reference").apply(interval, axis=1)
     other = standard.iloc[0]
     lead = "a clear lead" if other["outcome"] == "better" else "no clear lead"
     aside = (
@@ -90,7 +103,7 @@ def rwr_beats_local(contrasts: pd.DataFrame, standard: pd.DataFrame) -> Judgemen
         if other["beta"]
         else "The standard Tanimoto form does not help, since its best β is 0."
     )
-    return beats(rows), f"RWR's precision differs from that of {' and from '.join(gaps)}. {aside}"
+    return beats(rows), f"RWR's precision minus its rival's is {_each(gaps)}. {aside}"
 
 
 @claim("same-optima")
@@ -102,10 +115,17 @@ def same_optima(grid: pd.DataFrame) -> Judgement:
     best = grids.table_optima(grid)
     lin, lout = (best.loc[best["social"] == name, ["alpha", "beta"]].to_numpy() for name in LOCAL)
     same = (lin == lout).all(axis=1)
-    return holds(same.all(), nearly=same.mean() > 0.5), (
-        f"They share {same.sum()} of their {len(same)} optima. In {(lin[same, 1] == 0).sum()} of "
-        "those β = 0, where neither similarity is used."
-    )
+    unused = (lin[same, 1] == 0).sum()
+    evidence = f"They share {_count(same.sum(), len(same))} optima."
+    if unused:
+        evidence += (
+            f" But {_count(unused, same.sum())} lie at β = 0, where neither similarity is used."
+        )
+    return holds(same.all(), nearly=same.mean() > 0.5), evidence
+
+
+def _count(part: int, whole: int) -> str:
+    return f"all {whole}" if part == whole else f"{part} of the {whole}"
 
 
 @claim("larger-region")
@@ -145,7 +165,7 @@ def diversity_corner(cells: pd.DataFrame) -> Judgement:
     share = corner / best["value"]
     places = best.apply(lambda row: f"{row['value']:.4f} at {setting(row)}", axis=1)
     return holds((share >= 1).all(), nearly=(share >= 1 - CLOSE_SHARE).all()), (
-        f"The highest Hamming distance is {_each(places, '')}."
+        f"The highest Hamming distance is {_each(places)}."
     )
 
 
@@ -157,7 +177,7 @@ def diversity_at_best_auc(named: pd.DataFrame) -> Judgement:
     return _on_every_split(
         values, [grids.BEST_AUC], [grids.PREFERENCE_ALONE, grids.SOCIAL_ALONE]
     ), (
-        f"Hamming distance is {mean[grids.BEST_AUC]:.3f} at the best AUC, "
+        f"Hamming distance is {mean[grids.BEST_AUC]:.3f} at RWR's best AUC, "
         f"{mean[grids.PREFERENCE_ALONE]:.3f} for preference alone and "
         f"{mean[grids.SOCIAL_ALONE]:.3f} for RWR alone."
     )
@@ -190,14 +210,13 @@ def _against_preference(values: pd.DataFrame, form: str) -> str:
 def _trend(peaks: pd.DataFrame, curves: pd.DataFrame, method: str) -> Judgement:
     """A curve is highest at the end that the paper says, or nearly so if its peak is unclear."""
     row = peaks.set_index("method").loc[method]
-    symbol = "ε" if method == "pd" else "λ"
-    peak, end = (f"{symbol} = {row[place]:g}".replace("-", "−") for place in ("peak", "end"))
+    peak, end = (parameter(method, row[place]) for place in ("peak", "end"))
     if peak == end:
         return holds(True), f"The AUC of {style.label(method)} is highest at {end}."
     share = row["difference"] / np.ptp(curves.loc[curves["method"] == method, "auc"].to_numpy())
     return holds(False, nearly=row["outcome"] != "better"), (
-        f"The AUC of {style.label(method)} peaks at {peak}. It differs from that at {end} by "
-        f"{interval(row)}, which is {abs(share):.1%} of the curve's range."
+        f"The AUC of {style.label(method)} peaks at {peak}. Its lead over {end} is "
+        f"{interval(row)}, or {abs(share):.1%} of the curve's range."
     )
 
 
@@ -222,9 +241,9 @@ def beats_md(contrasts: pd.DataFrame, results: pd.DataFrame) -> Judgement:
         if row["metric"] == "precision" or row["outcome"] != "better"
     ]
     if (gaps <= 0).any():
-        quoted.append(f"{gaps.mean():+.4f} in Hamming distance".replace("-", "−"))
+        quoted.append(f"{style.number(gaps.mean(), '+.4f')} in Hamming distance")
     return holds(clear == len(METRICS), nearly=ahead), (
-        f"The hybrid clearly wins {clear} of the {len(METRICS)} metrics. It differs from MD by "
+        f"The hybrid clearly wins {_count(clear, len(METRICS))} metrics. It differs from MD by "
         f"{show.listed(quoted)}."
     )
 

@@ -11,6 +11,7 @@ from csnlib.data.splits import Split
 from csnlib.errors import CsnError
 
 SIMILARITIES = ("rwr", "lin", "lout")
+LOCAL = ["lin", "lout"]
 # What the column `social` holds for a network without a social layer.
 NO_SOCIAL = "none"
 METRICS = ("precision", "recall", "f1", "auc", "hamming")

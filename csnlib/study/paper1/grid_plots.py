@@ -12,15 +12,14 @@ from csnlib.study import show, style
 from csnlib.study.paper1.claims import setting
 from csnlib.study.paper1.design import NO_SOCIAL, SETTING, SIMILARITIES
 from csnlib.study.paper1.grids import SOCIAL_ALONE, optima
-from csnlib.study.paper1.readings import absence, published_optima
+from csnlib.study.paper1.readings import published_optima
 from csnlib.study.paper1.surfaces import surface
 from csnlib.study.published import published_numbers
 
 FIGURES = {"precision": 2, "recall": 3, "f1": 4, "auc": 5, "hamming": 6}
 _MARK: dict = {"linestyle": "", "clip_on": False, "zorder": 5}
 OUR_MARK: dict = _MARK | {"marker": "o", "ms": 10, "mfc": "white", "mec": style.BLACK}
-PUBLISHED_MARK: dict = _MARK | {"marker": "X", "ms": 7, "mfc": style.PUBLISHED, "mec": "white"}
-PUBLISHED_MARK["mew"] = 0.5
+PUBLISHED_MARK: dict = _MARK | {"marker": "X", "ms": 7, "mfc": style.PUBLISHED, "mew": 0}
 
 
 def draw_surface(axes: Axes, cells: pd.DataFrame, metric: str, scale: Normalize) -> QuadMesh:
@@ -56,8 +55,7 @@ def heat_maps(grid: pd.DataFrame, metric: str, length: int) -> None:
         figure,
         cells[["dataset", *SETTING, "length", metric]],
         anchor=f"paper1-fig{FIGURES[metric]}",
-        caption=f"{name} over α and β, on one split. The panels of a row share a colour scale. "
-        + absence(datasets, cells),
+        caption=f"{name} over α and β, on one split. The panels of a row share a colour scale.",
         alt=f"Heat maps of {name} over alpha and beta for RWR, LIN and LOUT, with optima marked, "
         f"on {show.listed([style.label(dataset) for dataset in datasets])}.",
     )
@@ -99,7 +97,7 @@ def _draw_line(axes: Axes, cells: pd.DataFrame, metric: str, published: pd.DataF
         axes.axhline(row["published"], color=style.PUBLISHED, ls="--", lw=1, label=label)
     if not on_line.all():
         axes.legend(loc="lower right")
-    title = f"{style.label(cells['dataset'].iloc[0])}, the line β = 0"
+    title = f"{style.label(cells['dataset'].iloc[0])}, without a social layer: β = 0"
     axes.set(title=title, xlabel="α (preference)", ylabel=style.label(metric))
     axes.margins(y=0.12)
 

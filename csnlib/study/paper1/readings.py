@@ -1,7 +1,6 @@
 """The computed sentences that read paper 1's results."""
 
 import functools
-from collections.abc import Iterable
 
 import pandas as pd
 
@@ -11,43 +10,19 @@ from csnlib.study.paper1.claims import setting
 from csnlib.study.paper1.design import NO_SOCIAL
 from csnlib.study.published import published_numbers
 from csnlib.study.record import Sources, names
-from csnlib.study.verdicts import CLOSE, DIFFERS, NOT_TESTABLE, REPRODUCED, Finding
-
-# The paper never saw most data sets, so on them a claim can hold but not be "reproduced".
-OUTCOMES = {
-    REPRODUCED: "holds",
-    CLOSE: "nearly holds",
-    DIFFERS: "does not hold",
-    NOT_TESTABLE: "not testable",
-}
-
-
-def say_each(lines: Iterable[tuple[str, str]]) -> None:
-    """A list with a sentence for each data set."""
-    if items := [f"- **{style.label(dataset)}.** {line}" for dataset, line in lines]:
-        show.say("\n".join(items))
+from csnlib.study.verdicts import VERDICTS, Finding, in_words, reading
 
 
 def say_findings(*groups: list[Finding]) -> None:
-    """What became of one or more claims on each data set, with the evidence."""
-    lines = [
-        f"- **{style.label(found.dataset)}: {OUTCOMES[found.verdict]}.** {found.evidence}"
-        for group in groups
-        for found in group
-    ]
-    show.say("\n".join(lines) or "This claim cannot be tested without a social layer.")
-
-
-def without_social(sources: Sources, results: pd.DataFrame) -> list[str]:
-    """The data sets for which an experiment on the social layer gave nothing."""
-    if "social" in results:
-        results = results[results["social"] != NO_SOCIAL]
-    return [name for name in names(sources) if name not in set(results["dataset"])]
+    """One or more claims, with the verdict and evidence on each data set."""
+    show.say(reading(found for group in groups for found in group))
 
 
 def absence(sources: Sources, results: pd.DataFrame) -> str:
-    """The line that says why some results are absent. It is empty when none are."""
-    missing = [style.label(name) for name in without_social(sources, results)]
+    """The line that says why an experiment on the social layer skipped some data sets, if any."""
+    if "social" in results:
+        results = results[results["social"] != NO_SOCIAL]
+    missing = [style.label(name) for name in names(sources) if name not in set(results["dataset"])]
     if not missing:
         return ""
     return f"We had no social file for {show.listed(missing)}, so results that need one are absent."
@@ -72,20 +47,20 @@ def say_best(grid: pd.DataFrame, metric: str, length: int) -> None:
         if cells[metric].isna().all():
             return "This metric has no value here."
         best = csn.best(cells, metric).iloc[0]
-        where = "on the line β = 0" if best["social"] == NO_SOCIAL else "on the grid"
-        line = f"Our best {where} is {best[metric]:.4f}, {_place(best)}."
+        where = " with β = 0" if best["social"] == NO_SOCIAL else ""
+        line = f"Our best{where} is {best[metric]:.4f}, {_place(best)}."
         published = published_optima(dataset, metric, length)
         if published.empty:
             return line
         theirs = published.loc[published["published"].idxmax()]
-        line += f" The paper's is {theirs['printed']}, {_place(theirs)}."
+        line += f" The paper's best is {theirs['printed']}, {_place(theirs)}."
         on_line = published[published["beta"] == 0]
         if best["social"] == NO_SOCIAL and len(on_line):
             line += f" With β = 0 it has {on_line['published'].max():.4f}."
         return line
 
     shown = grid[grid["length"] == length].groupby("dataset", sort=False)
-    say_each((dataset, describe(dataset, cells)) for dataset, cells in shown)
+    show.say_each((dataset, describe(dataset, cells)) for dataset, cells in shown)
 
 
 def _place(row: pd.Series) -> str:
@@ -93,8 +68,17 @@ def _place(row: pd.Series) -> str:
     return f"at {setting(row)}{similarity}"
 
 
-def tally(verdicts: pd.Series) -> str:
-    """Verdicts on published numbers, counted: "9 reproduced, 2 close and 1 differing"."""
+def span(values: pd.Series, form: str) -> str:
+    """A range as words: "runs from 0.2 to 0.8", or "is about 0.2" if its ends print alike."""
+    low, high = (style.number(end, form) for end in (values.min(), values.max()))
+    return f"is about {low}" if low == high else f"runs from {low} to {high}"
+
+
+def tally(verdicts: pd.Series, dataset: str) -> str:
+    """Verdicts, counted: ``Reproduced: 9. Close: 2.``"""
     counts = verdicts.value_counts()
-    words = {REPRODUCED: REPRODUCED, CLOSE: CLOSE, DIFFERS: "different", NOT_TESTABLE: NOT_TESTABLE}
-    return show.listed([f"{counts[key]} {word}" for key, word in words.items() if key in counts])
+    return " ".join(
+        f"{in_words(verdict, dataset).capitalize()}: {counts[verdict]}."
+        for verdict in VERDICTS
+        if verdict in counts
+    )

@@ -30,9 +30,9 @@ def _long(results: pd.DataFrame, cases: list[str]) -> pd.DataFrame:
     return ours.drop_duplicates([*cases, "split", "length", "quantity"])
 
 
-def numbers(sources: Sources, *, seed: int = 0, splits: int = Design.splits) -> pd.DataFrame:
+def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
     """Ours for every number but those of Table 1, as ``number_verdicts`` takes them."""
-    design = Design(seed=seed, splits=splits)
+    design = Design(seed=seed)
     least = pd.concat([statistics(sources), layers.least_social_degree(sources)])
     least = least.filter(regex="^(dataset|least_)").melt("dataset", None, "quantity", "ours")
     cold = degrees.cold_shares(sources, design).rename(
@@ -47,9 +47,9 @@ def numbers(sources: Sources, *, seed: int = 0, splits: int = Design.splits) -> 
     return pd.concat(frames, ignore_index=True)[[*KEY, "split", "ours"]].dropna(subset="ours")
 
 
-def findings(sources: Sources, *, seed: int = 0, splits: int = Design.splits) -> list[Finding]:
+def findings(sources: Sources, *, seed: int = 0) -> list[Finding]:
     """The verdict on each claim at the book's defaults, for each data set that can test it."""
-    return design_findings(sources, Design(seed=seed, splits=splits))
+    return design_findings(sources, Design(seed=seed))
 
 
 def design_findings(sources: Sources, design: Design) -> list[Finding]:

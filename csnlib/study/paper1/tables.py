@@ -7,14 +7,14 @@ from csnlib.study.paper1 import scorecard
 from csnlib.study.paper1.claims import setting
 from csnlib.study.paper1.design import METRICS, NO_SOCIAL, SETTING, SIMILARITIES
 from csnlib.study.paper1.grids import table_optima
-from csnlib.study.paper1.readings import OUTCOMES, absence, tally
+from csnlib.study.paper1.readings import absence, span, tally
 from csnlib.study.published import published_numbers
 from csnlib.study.record import Sources, names
-from csnlib.study.verdicts import NOT_TESTABLE, Finding, claim_verdicts, number_verdicts
+from csnlib.study.verdicts import NOT_TESTABLE, Finding, claim_verdicts, in_words, number_verdicts
 
 CELL = ["dataset", "social", "length", "metric"]
 # Long cells would push a table off the page.
-SHORT = {NOT_TESTABLE: "untested", "hamming": "Hamming"}
+SHORT = {NOT_TESTABLE: "not testable", "hamming": "Hamming"}
 THREE_WAY_TABLES = {"epinions": "paper1-table3", "friendfeed": "paper1-table4"}
 
 
@@ -62,7 +62,7 @@ def table2(grid: pd.DataFrame, repeats: pd.DataFrame, length: int) -> None:
     numbers = optima_beside_published(grid, repeats)
     for dataset in grid["dataset"].unique():
         rows, name = numbers[numbers["dataset"] == dataset], style.label(dataset)
-        show.say(f"**{name}.** {_table2_reading(rows)}")
+        show.say(f"**{name}.** {_table2_reading(rows, dataset)}")
         lengths = rows["length"].replace(0, length)
         for shown in sorted(set(lengths), key=lambda other: (other != length, other)):
             main = shown == length
@@ -70,23 +70,25 @@ def table2(grid: pd.DataFrame, repeats: pd.DataFrame, length: int) -> None:
                 _table2_cells(rows[lengths == shown]),
                 anchor=f"paper1-table2-{dataset}" + ("" if main else f"-{shown}"),
                 caption=f"Optima and their (α, β) on {name}, at L = {shown}. Ours are means over "
-                f"{repeats['split'].nunique()} further splits, ± their standard deviation. "
-                + absence(dataset, grid),
+                f"{repeats['split'].nunique()} further splits, ± their standard deviation.",
                 data=rows if main else rows[lengths == shown],
                 fold=None if main else f"{name} at L = {shown}",
             )
 
 
-def _table2_reading(rows: pd.DataFrame) -> str:
+def _table2_reading(rows: pd.DataFrame, dataset: str) -> str:
     if rows["verdict"].isna().all():
         return "There is nothing published to compare with."
     auc = rows["metric"] == "auc"
-    line = f"Precision, recall and F, at all list lengths: {tally(rows['verdict'][~auc])}."
+    lists = rows.loc[~auc, "verdict"].dropna()
+    line = (
+        f"At our list lengths, the paper gives {len(lists)} values of precision, recall and F. "
+        + tally(lists, dataset)
+    )
     gaps = (rows["ours"] - rows["published"])[auc].dropna()
     if gaps.empty:
         return line
-    span = f"{gaps.min():+.3f} and {gaps.max():+.3f}".replace("-", "−")
-    return f"{line} Our AUC less the published one lies between {span}."
+    return f"{line} Our AUC minus the published one {span(gaps, '+.3f')}."
 
 
 def _table2_cells(rows: pd.DataFrame) -> pd.DataFrame:
@@ -120,6 +122,7 @@ def published_diversity(repeats: pd.DataFrame) -> None:
             "Verdict": rows["verdict"],
         }
     )
+    cells["Case"] = [case[0].upper() + case[1:] for case in cells["Case"]]
     show.table(
         cells.sort_values("dataset", kind="stable"),
         anchor="paper1-diversity",
@@ -152,8 +155,7 @@ def three_way_tables(results: pd.DataFrame) -> None:
             cells["Verdict"] = theirs["verdict"].replace(SHORT)
         cells["Refitted on 90%"] = ours["90%"]
         tuned = runs.dropna(subset="alpha").drop_duplicates("split")
-        chosen = show.listed([setting(row) for _, row in tuned.iterrows()])
-        reading = absence(dataset, tuned) or f"The validation links chose {chosen}."
+        reading = absence(dataset, tuned) or _chosen_settings(tuned)
         show.say(f"**{style.label(dataset)}.** {reading}")
         show.table(
             cells.swaplevel().rename(index=SHORT),
@@ -164,12 +166,19 @@ def three_way_tables(results: pd.DataFrame) -> None:
         )
 
 
+def _chosen_settings(tuned: pd.DataFrame) -> str:
+    counts = tuned.apply(setting, axis=1).value_counts()
+    choices = [f"{place} on {n} split{'s' * (n > 1)}" for place, n in counts.items()]
+    return f"The validation links chose {show.listed(choices)}."
+
+
 def claims_table(sources: Sources, findings: list[Finding]) -> pd.DataFrame:
-    """Show each claim's outcome on each data set, and return the verdicts behind it."""
+    """Show each claim's verdict on each data set, and return the verdicts behind it."""
     verdicts = claim_verdicts(1, findings, names(sources))
     cells = verdicts.drop_duplicates("claim").set_index("claim")[["statement"]]
     for dataset, rows in verdicts.groupby("dataset", sort=False):
-        cells[dataset] = rows.set_index("claim")["verdict"].map(OUTCOMES)
+        words = rows.set_index("claim")["verdict"].apply(in_words, args=(dataset,))
+        cells[dataset] = words.replace(SHORT)
     show.table(
         cells.rename(columns={"statement": "Claim"}).reset_index(drop=True),
         anchor="paper1-claims",
