@@ -13,7 +13,9 @@ import csnlib as csn
 from benchmarks import plain_numpy
 from benchmarks.timing import CSN, Figure, process
 from csnlib.selection.controls import cold_splits
-from csnlib.study.beyond import experiments, findings
+from csnlib.study.beyond import findings
+from csnlib.study.beyond.experiments.auto import auto_margins
+from csnlib.study.beyond.experiments.comparing import comparison
 
 
 def _processor_seconds(call: Callable[[], object]) -> float:
@@ -54,10 +56,10 @@ def newcomers() -> Iterator[object]:
 
 def accuracy(dataset: str, splits: int) -> Iterator[object]:
     """``auto`` against every tuned baseline."""
-    yield experiments.comparison(dataset, reference="auto", splits=splits)[
+    yield comparison(dataset, reference="auto", splits=splits)[
         ["method", "precision", "ranking_score", "difference", "low", "high", "outcome"]
     ].to_string(index=False)
-    yield findings.auto_margins(experiments.auto_margins(dataset, splits=splits))
+    yield findings.auto_margins(auto_margins(dataset, splits=splits))
 
 
 @click.command()

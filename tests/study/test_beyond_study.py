@@ -4,8 +4,11 @@ import pandas as pd
 import pytest
 
 import csnlib as csn
-from csnlib.study.beyond import experiments, findings
+from csnlib.study.beyond import findings
+from csnlib.study.beyond.experiments.comparing import comparison, flattery
+from csnlib.study.beyond.experiments.social_layer import social_controls, taste_dial
 from csnlib.study.beyond.headlines import headlines
+from csnlib.study.beyond.wording import COLD_AUTO, PAPER_HYBRID, PAPER_WALK, gain, with_gains
 
 
 @pytest.fixture(scope="module")
@@ -15,13 +18,13 @@ def network():
 
 def test_the_chapters_comparison_is_csn_compare(network):
     methods = ["popularity", "hybrid", "auto"]
-    table = experiments.comparison(network, methods=methods, splits=2)
+    table = comparison(network, methods=methods, splits=2)
     summary = csn.compare([network.split(seed=seed) for seed in (0, 1)], methods).summary
     pd.testing.assert_frame_equal(table[summary.columns], summary, atol=1e-6)
 
 
 def test_the_controls_find_shared_taste_only_where_it_is():
-    gains = experiments.taste_dial("synthetic", tastes=[0, 1], splits=1)
+    gains = taste_dial("synthetic", tastes=[0, 1], splits=1)
     outcomes = gains[gains["layer"] == "real"].groupby("shared_taste")["outcome"].agg(set)
     assert "better" not in outcomes[0]
     assert outcomes[1] == {"better"}
@@ -31,7 +34,7 @@ def test_the_controls_find_shared_taste_only_where_it_is():
 
 def test_flattery_sets_the_validation_pick_against_the_test_pick(network):
     lams = [step / 10 for step in range(11)]
-    table = experiments.flattery(network, alphas=[1], betas=[0], lams=lams, splits=1)
+    table = flattery(network, alphas=[1], betas=[0], lams=lams, splits=1)
     row, split = table.set_index("method").loc["brw"], network.split()
     honest = csn.evaluate(csn.tune("brw", split), split)["precision"][0]
     assert row["honest"] == pytest.approx(honest)
@@ -59,11 +62,11 @@ def test_each_aim_can_be_met_or_missed(step, met):
         )
 
     margins = [
-        row("auto", experiments.PAPER_HYBRID, "precision", 0.16 + step / 20),
-        row("auto", experiments.PAPER_WALK, "ranking_score", -step / 100),
+        row("auto", PAPER_HYBRID, "precision", 0.16 + step / 20),
+        row("auto", PAPER_WALK, "ranking_score", -step / 100),
         row("auto", "ease", "precision", -0.01, outcome="unclear" if met else "worse"),
     ]
-    cold = [row(experiments.COLD_AUTO, "popularity", "precision", 0.5 + step / 100, known=0)]
+    cold = [row(COLD_AUTO, "popularity", "precision", 0.5 + step / 100, known=0)]
     assert (
         list(findings.auto_targets(pd.DataFrame(margins), pd.DataFrame(cold))["met"]) == [met] * 5
     )
@@ -71,7 +74,13 @@ def test_each_aim_can_be_met_or_missed(step, met):
 
 def test_without_a_social_layer_nothing_is_said_of_one(network):
     alone = replace(network, social=None)
-    assert findings.social_controls(experiments.social_controls(alone)) == findings.NO_SOCIAL_LAYER
+    assert findings.social_controls(social_controls(alone)) == findings.NO_SOCIAL_LAYER
     (sentence,) = headlines(alone)
     assert "synthetic data" in sentence
     assert "paper 1" not in sentence
+
+
+def test_a_change_is_a_share_of_the_reference_and_no_change_has_no_interval():
+    rows = {"reference_mean": 2, "difference": [0.1, 0], "low": [-0.1, 0], "high": [0.3, 0]}
+    texts = with_gains(pd.DataFrame(rows)).apply(gain, axis=1)
+    assert list(texts) == ["+5.0% (−5.0% to +15.0%)", "0%"]

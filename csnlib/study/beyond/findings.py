@@ -3,8 +3,17 @@
 import pandas as pd
 
 from csnlib.study import show, style
-from csnlib.study.beyond.experiments import COLD_AUTO, PAPER_HYBRID, PAPER_WALK
-from csnlib.study.beyond.wording import for_each_dataset, gain, name, names, percent, with_gains
+from csnlib.study.beyond.wording import (
+    COLD_AUTO,
+    PAPER_HYBRID,
+    PAPER_WALK,
+    for_each_dataset,
+    gain,
+    name,
+    names,
+    percent,
+    with_gains,
+)
 
 NO_SOCIAL_LAYER = "These data have no social layer, so there is nothing to test."
 _VERBS = {
@@ -19,11 +28,13 @@ def comparison(table: pd.DataFrame) -> str:
 
     def read(rows: pd.DataFrame) -> str:
         top, reference = rows.iloc[0], name(rows["reference"].iloc[0])
-        text = f"{name(top['method'])} has the highest precision, {top['precision']:.4f}"
-        text += "." if top["outcome"] == "reference" else f": {gain(top)} on {reference}."
+        text = f"The highest precision is {top['precision']:.4f}, for {name(top['method'])}"
+        text += (
+            "." if top["outcome"] == "reference" else f", a change of {gain(top)} on {reference}."
+        )
         for outcome, heading in (
             ("better", f"Clearly better than {reference}"),
-            ("unclear", f"Not told apart from {reference}"),
+            ("unclear", "Not clearly different"),
             ("worse", "Clearly worse"),
         ):
             if len(methods := rows.loc[rows["outcome"] == outcome, "method"]):
@@ -56,22 +67,20 @@ def unbeaten(points: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def frontier(points: pd.DataFrame) -> str:
-    """Which methods lie on the part of the frontier that anyone would use."""
+    """Which methods lie on either frontier, in the part that anyone would use."""
 
     def read(rows: pd.DataFrame) -> str:
         accurate = rows[rows["precision"] >= 0.8 * rows["precision"].max()]
-        text = f"With at least 80% of the best precision, the frontier holds {holders(accurate)}."
+        text = f"Within 20% of the best precision, the frontiers hold {holders(accurate)}."
         others = accurate[accurate["method"] != "auto"]
         if 0 < len(others) < len(accurate):
-            text += f" Leaving Auto aside, it holds {holders(others)}."
+            text += f" Without `auto`, they hold {holders(others)}."
         return text
 
     def holders(rows: pd.DataFrame) -> str:
-        diverse, novel = (
-            names(unbeaten(rows, metric)["method"].drop_duplicates())
-            for metric in ("hamming", "novelty")
-        )
-        return diverse if diverse == novel else f"{diverse} for diversity; {novel} for novelty"
+        both = pd.concat(unbeaten(rows, metric) for metric in ("hamming", "novelty"))
+        methods = both.sort_values("precision", ascending=False)["method"].drop_duplicates()
+        return names(methods) + " alone" * (len(methods) == 1)
 
     return for_each_dataset(points, read)
 
@@ -91,12 +100,11 @@ def social_controls(gains: pd.DataFrame) -> str:
         personal, other = (helped[helped.map(beats_fakes) == value] for value in (True, False))
         text += f" It clearly helps {names(helped)}."
         if len(personal):
-            text += (
-                f" For {names(personal)} it also beats both the rewired and the shuffled layer, "
-                "so it matters who follows whom."
-            )
+            where = f"For {names(personal)}" if len(other) else "There"
+            text += f" {where} it also beats both fakes, so it matters who follows whom."
         if len(other):
-            text += f" For {names(other)} it does not clearly beat both fakes."
+            where = f"For {names(other)}" if len(personal) else "But"
+            text += f" {where} it does not clearly beat both fakes."
         return text
 
     return for_each_dataset(with_gains(gains), read) if len(gains) else NO_SOCIAL_LAYER
@@ -126,10 +134,10 @@ def taste_dial(gains: pd.DataFrame) -> str:
     at, not_at = (
         [f"{taste:g}" for taste in rows.loc[side, "shared_taste"]] for side in (found, ~found)
     )
-    text = "In these synthetic networks, the real layer "
-    text += f"clearly beats the rewired one at a shared taste of {show.listed(at)}" if at else ""
-    text += ", and " if at and not_at else ""
-    text += f"shows no clear gain at {show.listed(not_at)}" if not_at else ""
+    clauses = [f"gives a clear gain at a shared taste of {show.listed(at)}"] * bool(at)
+    clauses += [f"gives no clear gain at {show.listed(not_at)}"] * bool(not_at)
+    text = "In these synthetic networks, the real layer set against the rewired one "
+    text += ", and ".join(clauses)
     null = rows[rows["shared_taste"] == 0]
     if len(null):
         row = null.iloc[0]
@@ -149,13 +157,15 @@ def cold_start(table: pd.DataFrame) -> str:
         text = f"With {_items(top['known'])} known, "
         if len(winners):
             text += (
-                f"the most popular items are clearly beaten by {names(winners)}. "
-                f"The best reaches {1 + top['gain']:.2f} times their precision."
+                f"popularity is clearly beaten by {names(winners)}. The best method, "
+                f"{name(top['method'])}, has {1 + top['gain']:.2f} times its precision."
             )
         else:
-            text += "no method clearly beats the most popular items."
+            text += "no method clearly beats popularity."
         if len(blind := coldest.loc[coldest["unscored"] == 1, "method"]):
-            text += f" {names(blind)} cannot score any item, and can only guess."
+            text += (
+                f" No item gets a score from {_any_of(blind.map(name))}, whose lists are random."
+            )
         ahead = rows.loc[(rows["method"] == "md") & (rows["outcome"] == "better"), "known"]
         if ahead.empty:
             return f"{text} MD, on items alone, never clearly beats popularity."
@@ -173,11 +183,13 @@ def walk_when_cold(table: pd.DataFrame) -> str:
         means = rows.pivot(index="known", columns="method", values="mean")
         changes = (means[PAPER_WALK] / means["md"] - 1).items()
         parts = [f"{percent(change)} with {_items(known)}" for known, change in changes]
-        return f"Against MD, the mean precision of paper 2’s walk is {show.listed(parts)}."
+        return f"Against MD, the walk changes precision by {show.listed(parts)}."
 
     walked = table.loc[table["method"] == PAPER_WALK, "dataset"]
     rows = table[table["dataset"].isin(walked) & (table["known"] > 0)]
-    return for_each_dataset(rows, read) or "The walk needs a social layer here, and MD an item."
+    return for_each_dataset(rows, read) or (
+        "This run cannot compare them: the walk needs a social layer, and MD a known item."
+    )
 
 
 def weights(gains: pd.DataFrame) -> str:
@@ -187,12 +199,12 @@ def weights(gains: pd.DataFrame) -> str:
         top = rows.loc[rows["gain"].fillna(0).idxmax()]
         helped = rows.loc[(rows["outcome"] == "better") & (rows["method"] != "all links"), "method"]
         if len(helped):
-            verdict = f"The conjecture holds, for {show.listed(list(helped))}."
+            verdict = f"The conjecture holds for weights on {' and on '.join(helped)}."
         elif (rows["outcome"] == "better").any():
             verdict = "The conjecture holds, but only with both kinds of weight."
         else:
             verdict = "These weights give no clear support to the conjecture."
-        return f"{verdict} Precision is highest with weights on {top['method']}: {gain(top)}."
+        return f"{verdict} The best change in precision is {gain(top)}, for {top['method']}."
 
     return for_each_dataset(with_gains(gains[gains["metric"] == "precision"]), read)
 
@@ -241,7 +253,7 @@ def auto_targets(margins: pd.DataFrame, cold: pd.DataFrame | None) -> pd.DataFra
     on_epinions = with_gains(margins[margins["dataset"] == "epinions"])
     for _, row in on_epinions.iterrows():
         if (row["reference"], row["metric"]) == (PAPER_HYBRID, "precision"):
-            for kind, least in ("Precision", 0.12), ("The further goal: precision", 0.2):
+            for kind, least in ("Precision", 0.12), ("Further goal: precision", 0.2):
                 aim = f"{kind} {least:.0%} above the hybrid at (2.8, 0.4)"
                 rows.append(("epinions", aim, gain(row), row["gain"] >= least))
         if (row["reference"], row["metric"]) == (PAPER_WALK, "ranking_score"):
@@ -264,4 +276,4 @@ def _any_of(parts: pd.Series) -> str:
 
 
 def _items(count: int) -> str:
-    return {0: "no item", 1: "one item"}.get(count, f"{count} items")
+    return {0: "no items", 1: "1 item"}.get(count, f"{count} items")

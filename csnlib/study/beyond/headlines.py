@@ -1,9 +1,11 @@
 """What the landing page and the scorecard say of the five chapters."""
 
 from csnlib.study import style
-from csnlib.study.beyond import experiments
+from csnlib.study.beyond.experiments.auto import auto_margins
+from csnlib.study.beyond.experiments.cold_users import cold_start
+from csnlib.study.beyond.experiments.social_layer import social_controls
 from csnlib.study.beyond.findings import best_baseline
-from csnlib.study.beyond.wording import name, with_gains
+from csnlib.study.beyond.wording import COLD_AUTO, PAPER_HYBRID, name, with_gains
 from csnlib.study.record import Sources, choose_data, names
 
 _MORE = {"better": "more", "worse": "fewer", "unclear": "not clearly more or fewer"}
@@ -17,7 +19,7 @@ def headlines(sources: Sources) -> list[str]:
     place = place.lower() if dataset in ("own", "synthetic") else place
     sentences = []
 
-    gains = experiments.social_controls(source)
+    gains = social_controls(source)
     if len(gains):
         real = with_gains(gains[gains["layer"] == "real"])
         over_none = real[real["against"] == "none"]
@@ -36,8 +38,8 @@ def headlines(sources: Sources) -> list[str]:
                 "clear gain in precision."
             )
 
-    margins = with_gains(experiments.auto_margins(source))
-    paper = margins[margins["reference"] == experiments.PAPER_HYBRID]
+    margins = with_gains(auto_margins(source))
+    paper = margins[margins["reference"] == PAPER_HYBRID]
     row = paper.iloc[0] if len(paper) else best_baseline(margins).iloc[0]
     rival = "paper 1’s method" if len(paper) else name(row["reference"])
     size = f"{abs(row['gain']):.0%} " if row["outcome"] != "unclear" else ""
@@ -47,8 +49,8 @@ def headlines(sources: Sources) -> list[str]:
     )
 
     if len(gains):
-        cold = with_gains(experiments.cold_start(source))
-        row = cold[(cold["method"] == experiments.COLD_AUTO) & (cold["known"] == 0)].iloc[0]
+        cold = with_gains(cold_start(source))
+        row = cold[(cold["method"] == COLD_AUTO) & (cold["known"] == 0)].iloc[0]
         sentences.append(
             f"For [users with friends but no items](cold-start.md) on {place}, auto has "
             f"{1 + row['gain']:.1f} times the precision of recommending the most popular items."

@@ -1,4 +1,4 @@
-"""The figures and tables of the five chapters."""
+"""The figures of the five chapters."""
 
 from itertools import cycle
 
@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from csnlib.study import show, style
 from csnlib.study.beyond.findings import unbeaten
-from csnlib.study.beyond.wording import gain, with_gains
+from csnlib.study.beyond.wording import with_gains
 
+# On the frontier, the papers' two methods and our own stand out from the baselines.
+_LEADING = {"hybrid": (style.BLUE, "o"), "brw": (style.RED, "s"), "auto": (style.BLACK, "*")}
+_BASELINE_COLOURS = (style.GREY, style.ORANGE, style.GREEN, style.PURPLE, style.SKY)
 _OUTCOME_COLOURS = {"better": style.BLUE, "worse": style.RED, "unclear": style.GREY}
 
 
@@ -31,7 +34,8 @@ def comparison(table: pd.DataFrame) -> None:
         axis.axvline(0, color=style.BLACK, linewidth=0.6)
         axis.set_yticks(range(len(order)), [style.plot_text(style.label(each)) for each in order])
         axis.set_ylim(len(order) - 0.5, -0.5)
-        axis.xaxis.set(major_formatter=PercentFormatter(1), major_locator=MaxNLocator(4))
+        axis.xaxis.set_major_locator(MaxNLocator(4))
+        axis.xaxis.set_major_formatter(_signed_percent)
         axis.grid(axis="y")
     fig.supxlabel("Change in precision on test links", fontsize=10)
     show.figure(
@@ -39,7 +43,8 @@ def comparison(table: pd.DataFrame) -> None:
         table,
         anchor="comparison",
         caption="Each tuned method against the reference (black diamond), with 95% intervals that "
-        "hold for all of a panel at once. Blue is clearly better, orange clearly worse.",
+        "hold for all of a panel at once. Blue is clearly better, orange clearly worse, and grey "
+        "not clearly different.",
         alt="Each method's change in precision against the reference, with its interval.",
     )
     metrics = ["precision", "recall", "ndcg", "auc", "ranking_score", "hamming"]
@@ -52,37 +57,30 @@ def comparison(table: pd.DataFrame) -> None:
     )
 
 
-def flattery(table: pd.DataFrame) -> None:
-    """Honest and flattered precision, side by side."""
-    means = table.groupby(["dataset", "method"], sort=False).mean().drop(columns="split")
-    means["flattery"] = means["flattered"] / means["honest"] - 1
-    show.table(
-        means.rename(columns={"honest": "picked on validation", "flattered": "picked on test"}),
-        data=table,
-        formats={"flattery": "+.1%"},
-        anchor="flattery",
-        caption="Precision on the same test links, with the setting picked in two ways.",
-    )
-
-
 def frontier(points: pd.DataFrame) -> None:
     """Precision against diversity and against novelty, for every method."""
     datasets = points.groupby("dataset", sort=False)
     fig, axes = style.panels(len(datasets), 2, height=2.7 + 0.6 / len(datasets), sharey="row")
-    marks = zip(cycle(style.COLOURS[:6]), cycle(style.MARKERS[:7]))
-    looks = dict(zip(points["method"].unique(), marks, strict=False)) | {"auto": (style.BLACK, "*")}
+    baselines = [method for method in points["method"].unique() if method not in _LEADING]
+    marks = zip(cycle(_BASELINE_COLOURS), cycle(style.MARKERS[:7]))
+    looks = dict(zip(baselines, marks, strict=False)) | _LEADING
     lines = {}
     for pair, (dataset, rows) in zip(axes, datasets, strict=True):
         rows = rows[rows["precision"] >= 0.4 * rows["precision"].max()]
         for axis, metric in zip(pair, ("hamming", "novelty"), strict=True):
             for method, own in rows.groupby("method", sort=False):
                 (colour, marker), best = looks[method], unbeaten(own, metric)
+                weight = (
+                    {"linewidth": 1.8, "zorder": 3}
+                    if method in _LEADING
+                    else {"linewidth": 0.8, "markersize": 3.5}
+                )
                 (lines[style.plot_text(style.label(method))],) = axis.plot(
-                    best[metric], best["precision"], color=colour, marker=marker, linewidth=0.9
+                    best[metric], best["precision"], color=colour, marker=marker, **weight
                 )
             axis.set_title(style.label(dataset))
         pair[0].set(xlabel="Hamming distance", ylabel="Precision")
-        pair[1].set(xlabel="Mean degree of listed items (falling)")
+        pair[1].set(xlabel="Novelty (mean degree, reversed)")
         pair[1].invert_xaxis()
     fig.legend(list(lines.values()), list(lines), loc="outside upper center", ncols=5)
     show.figure(
@@ -114,6 +112,7 @@ def _layers(gains: pd.DataFrame, layers: list[str], anchor: str, others: str) ->
     for axis, rows in panels:
         _gain_lines(axis, rows.assign(x=rows["layer"].map(layers.index)), joined=False)
         axis.set_xticks(range(len(layers)), [layer.capitalize() for layer in layers])
+        axis.set(xlabel="Social layer", xlim=(-0.5, len(layers) - 0.5))
     fig.supylabel("Change in precision", fontsize=10)
     _legend(fig)
     show.figure(
@@ -158,7 +157,7 @@ def cold_start(table: pd.DataFrame) -> None:
         fig,
         table,
         anchor="cold-start",
-        caption="Precision for cold users. The line at zero is a list of the most popular items, "
+        caption="Precision for cold users. The line at zero is popularity, "
         "and +100% is twice its precision. The 95% intervals hold for all of a panel at once.",
         alt="Each method's precision against popularity, by the number of items known.",
     )
@@ -179,7 +178,7 @@ def weight_grid(grid: pd.DataFrame) -> None:
             )
         equal = rows.query("eps == 0 and gamma == 0")["precision"].iloc[0]
         axis.axhline(equal, color=style.GREY, linestyle="--", linewidth=1, label="Equal weights")
-        axis.set(xlabel="ε", xticks=rows["eps"].unique())
+        axis.set(xlabel="Exponent of item degree, ε", xticks=rows["eps"].unique())
     fig.supylabel("Precision on validation links", fontsize=10)
     _legend(fig)
     show.figure(
@@ -189,36 +188,6 @@ def weight_grid(grid: pd.DataFrame) -> None:
         caption="The weighted walk. Each point takes its best λ.",
         alt="Precision against the item exponent, with a line for each social exponent.",
     )
-
-
-def weight_gains(gains: pd.DataFrame) -> None:
-    """What each kind of weight changes."""
-    _changes(gains, "weights on", "weight-gains", "equal weights")
-
-
-def auto_parts(parts: pd.DataFrame) -> None:
-    """What the loss of each part changes."""
-    _changes(parts, "without", "auto-parts", "the whole of `auto`")
-
-
-def auto_choices(choices: pd.DataFrame) -> None:
-    """The settings that ``auto`` picked."""
-    show.table(
-        choices.rename(columns={"l2": "penalty"}),
-        formats=dict.fromkeys(["social_weight", "walk_share", "damping"], "g"),
-        anchor="auto-choices",
-        caption="The setting that `auto` picked on each split.",
-    )
-
-
-def _changes(differences: pd.DataFrame, rows: str, anchor: str, reference: str) -> None:
-    """A table of relative changes with intervals: a row for each case, a column for each metric."""
-    cells = differences.assign(change=with_gains(differences).apply(gain, axis=1))
-    table = cells.pivot_table(
-        "change", ["dataset", "method"], "metric", aggfunc="first", sort=False
-    ).rename_axis(index={"method": rows}, columns=None)
-    caption = f"Changes against {reference}, with 95% intervals. A lower ranking score is better."
-    show.table(table, data=differences, anchor=anchor, caption=caption)
 
 
 def _by_dataset(
@@ -250,7 +219,12 @@ def _gain_lines(axis: Axes, rows: pd.DataFrame, spread: float = 0.2, joined: boo
             label=style.label(method),
         )
     axis.axhline(0, color=style.BLACK, linewidth=0.6)
-    axis.yaxis.set_major_formatter(PercentFormatter(1))
+    axis.yaxis.set_major_formatter(_signed_percent)
+
+
+def _signed_percent(share: float, _place: float) -> str:
+    points = round(100 * share, 6)
+    return style.number(points, "+g") + "%" if points else "0"
 
 
 def _legend(fig: Figure) -> None:

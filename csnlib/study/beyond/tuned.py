@@ -1,7 +1,7 @@
 """Tuned methods on one split. These are the slow steps, and all the experiments share them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -27,6 +27,13 @@ class Round(NamedTuple):
 def rounds(splits: int, seed: int, test_share: float, length: int) -> Iterator[Round]:
     """One for each of ``splits`` seeds, from ``seed`` up."""
     return (Round(seed + step, test_share, length) for step in range(COUNT.check("splits", splits)))
+
+
+def usable_methods(methods: Sequence[str], network: Network) -> list[str]:
+    """Those of ``methods``, by default all, that the network allows."""
+    from csnlib.selection.comparison import METHODS, usable
+
+    return usable(dict.fromkeys(methods or METHODS), network)
 
 
 @experiment

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from csnlib.study import show, style
-from csnlib.study.paper2.experiments import BANDS, SMALL_DEGREE, best_lam
+from csnlib.study.paper2.experiments import BANDS, SMALL_DEGREE, STATED_TEST_SHARE, best_lam
 from csnlib.study.published import published_numbers
 from csnlib.study.verdicts import (
     DIFFERS,
@@ -63,8 +63,9 @@ def stated_split(
         fits = (rows["verdict"] == REPRODUCED).sum()
         rival = (others[others["dataset"] == dataset]["verdict"] == REPRODUCED).sum()
         evidence = (
-            f"Of the {len(rows)} entries that we can test, we reproduce {fits} with 10% held out, "
-            f"and {rival} with {100 * other_share:g}%."
+            f"Of the {len(rows)} entries that we can test, we reproduce {fits} with 10% held out"
+            + f", and {rival} with {100 * other_share:g}%" * (other_share != STATED_TEST_SHARE)
+            + "."
         )
         verdict = holds(fits == len(rows), nearly=(rows["verdict"] != DIFFERS).all())
         yield Finding("stated-split", dataset, verdict, evidence)
@@ -101,10 +102,11 @@ def step_patterns(grid: pd.DataFrame) -> Iterator[Finding]:
         }
         for claim, (words, steps) in patterns.items():
             found = steps.all()
-            evidence = (
-                f"The score {words} for {found.sum()} of the {len(found)} values of λ between 0 "
-                f"and 1. The best one, {lam:g}, is {'' if found[lam] else 'not '}among them."
-            )
+            count = "all" if found.all() else f"{found.sum() or 'none'} of the"
+            evidence = f"The score {words} for {count} {len(found)} values of λ between 0 and 1."
+            if found.any() and not found.all():
+                answer = "does" if found[lam] else "does not"
+                evidence += f" At the best of the {len(found)}, λ = {lam:g}, it {answer}."
             yield Finding(claim, dataset, holds(found[lam], nearly=found.any()), evidence)
 
 
@@ -148,13 +150,17 @@ def _beats_both(gains: pd.DataFrame, claim: str, band: str, metric: str) -> Iter
 def _against(row: pd.Series) -> str:
     """A paired difference in words, as a share of the rival's value."""
     rival = f"{style.label(row['reference'])}'s"
-    if row["outcome"] == "unclear":
-        return f"not clearly different from {rival}, the gap being {interval(row, 5)}"
+    unclear = f"not clearly different from {rival}"
     if row["reference_mean"] == 0:
-        return f"above {rival}, which is 0"
-    shares = row[["difference", "low", "high"]].abs() / row["reference_mean"]
-    low, high = sorted(shares[["low", "high"]])
-    return f"{shares['difference']:.1%} {row['outcome']} than {rival} ({low:.1%} to {high:.1%})"
+        return f"{unclear if row['outcome'] == 'unclear' else f'above {rival}'}, which is 0"
+    shares = row[["difference", "low", "high"]] / row["reference_mean"]
+    if row["outcome"] == "unclear":
+        ends = " to ".join(style.number(end, "+.1%") for end in shares[["low", "high"]].dropna())
+        return f"{unclear} ({ends})" if ends else unclear
+    low, high = sorted(shares[["low", "high"]].abs())
+    return (
+        f"{abs(shares['difference']):.1%} {row['outcome']} than {rival} ({low:.1%} to {high:.1%})"
+    )
 
 
 def diversity(results: pd.DataFrame, control: pd.DataFrame) -> Iterator[Finding]:

@@ -88,11 +88,12 @@ def metrics_against_lam(results: pd.DataFrame) -> None:
                     label="Published walk",
                 )
             axis.yaxis.set_major_locator(MaxNLocator(4))
-            axis.margins(y=0.12)
+            # Left to itself, the axis of a lone point would blow its noise up to a large gap.
+            axis.margins(y=0.12 if len(mean) > 1 else 2)
         column[0].set_title(style.label(dataset))
         column[-1].set(xlabel="λ", xlim=(-0.06, 1))
         if len(by_lam) == 1:
-            _note(column[0], "Only λ = 0\nis computed")
+            _note(column[0], "λ > 0 needs the\nsocial layer", height=0.82)
     for metric, axis in zip(METRICS, axes[:, 0], strict=True):
         axis.set_ylabel(style.label(metric))
     _legend(figure)
@@ -103,7 +104,7 @@ def metrics_against_lam(results: pd.DataFrame) -> None:
         anchor="paper2-fig3",
         caption=f"Five metrics against λ, for three steps and lists of {length}. Points are means "
         f"of {results['split'].nunique()} splits, and bars one standard deviation. Lower is better "
-        "in the top row only. ",
+        "in the top row only.",
         alt="Curves of ranking score, precision, recall, F and Hamming distance against lambda, "
         "with error bars, in one column for each data set.",
     )
@@ -162,8 +163,8 @@ def ranking_against_degree(scores: pd.DataFrame) -> None:
     )
 
 
-def _note(axis: Axes, words: str) -> None:
-    axis.text(0.55, 0.5, words, transform=axis.transAxes, ha="center", va="center", fontsize=9)
+def _note(axis: Axes, words: str, height: float = 0.5) -> None:
+    axis.text(0.55, height, words, transform=axis.transAxes, ha="center", va="center", fontsize=9)
 
 
 def _legend(figure: Figure) -> None:

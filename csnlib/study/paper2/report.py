@@ -21,8 +21,8 @@ def absent(results: pd.DataFrame) -> None:
     has_walk = (results["lam"] > 0).groupby(results["dataset"], sort=False).any()
     if missing := [style.label(name) for name in has_walk.index[~has_walk]]:
         show.say(
-            f"The social file of {show.listed(missing)} was not at hand, so only results that need "
-            "no social links are ours there. [The rest fill in](#datasets-missing) once it is."
+            f"The social file of {show.listed(missing)} was not at hand, so we show only what "
+            "needs no social links. [The rest fills in](#datasets-missing) when the file is there."
         )
 
 
@@ -42,14 +42,16 @@ def read_curves(results: pd.DataFrame) -> None:
     for dataset, walks in results[results["lam"] > 0].groupby("dataset", sort=False):
         means = walks.groupby("lam")[["ranking_score", "precision"]].mean()
         plain = results[(results["dataset"] == dataset) & (results["method"] == "md")]
-        lines.append(
-            f"- **{style.label(dataset)}.** With λ above 0, the best ranking score is "
-            f"{means['ranking_score'].min():.4f}, against MD's "
-            f"{plain['ranking_score'].mean():.4f}. The best precision is "
-            f"{means['precision'].max():.4f}, against {plain['precision'].mean():.4f}."
-        )
-    if lines:
-        show.say("\n".join(lines))
+        ranking = _beside_md(means["ranking_score"].min(), plain["ranking_score"].mean())
+        precision = _beside_md(means["precision"].max(), plain["precision"].mean())
+        text = f"With λ above 0, the best ranking score is {ranking}."
+        lines.append((dataset, f"{text} The best precision is {precision}."))
+    show.say_each(lines)
+
+
+def _beside_md(walk: float, md: float) -> str:
+    ours, theirs = f"{walk:.4f}", f"{md:.4f}"
+    return f"{ours}, level with MD's" if ours == theirs else f"{ours}, against MD's {theirs}"
 
 
 def method_tables(results: dict[float, pd.DataFrame], datasets: list[str]) -> None:
@@ -75,8 +77,10 @@ def _method_table(dataset: str, results: dict[str, pd.DataFrame]) -> None:
         table[f"Ours, {name}"] = values.agg(_mean_and_spread)
     fits = pd.DataFrame({name: rows["verdict"] == REPRODUCED for name, rows in judged.items()})
     tested = fits[published["ours"].notna()]
-    table["reproduced at"] = pd.Series(
-        [" and ".join(fits.columns[row]) or "no split" for row in tested.to_numpy()], tested.index
+    fitting = [fits.columns[row] for row in tested.to_numpy()]
+    table["fits"] = pd.Series(
+        ["both" if len(splits) > 1 else "".join(splits) or "none" for splits in fitting],
+        tested.index,
     )
     table = (
         table.dropna(how="all").dropna(how="all", axis=1).reset_index(names=["metric", "method"])
@@ -91,13 +95,9 @@ def _method_table(dataset: str, results: dict[str, pd.DataFrame]) -> None:
         else f"walk-table-{dataset}",
         caption=f"{style.label(dataset)}, lists of {first['length'].iloc[0]}. Ours are the mean ± "
         f"standard deviation of {first['split'].nunique()} splits. "
-        + ("Our walk needs the social file." if pd.isna(lam) else f"The walk has λ = {lam:g}."),
+        + ("Our walk needs the social file." if pd.isna(lam) else f"The walk has λ = {lam:g}.")
+        + " The last column names the split that reproduces the entry." * bool(len(tested)),
     )
-    if len(tested):
-        counts = [f"{count} at {name}" for name, count in tested.sum().items()]
-        show.say(
-            f"Of the {len(tested)} entries that we can test, we reproduce {show.listed(counts)}."
-        )
 
 
 def _mean_and_spread(values: pd.Series) -> str:
@@ -105,7 +105,7 @@ def _mean_and_spread(values: pd.Series) -> str:
 
 
 def gains_table(gains: pd.DataFrame, *, by_degree: bool) -> None:
-    """The walk's paired differences from MD: over all users, or in each band of degree."""
+    """The walk's paired differences from MD and UCF: over all users, or in each band of degree."""
     if gains.empty:
         return
     rows = gains[(gains["band"] != "all") == by_degree]
@@ -113,14 +113,13 @@ def gains_table(gains: pd.DataFrame, *, by_degree: bool) -> None:
         degree=rows["band"],
         against=rows["reference"].map(style.label),
         change=rows["difference"] / rows["reference_mean"],
-        difference=[interval(row, 5) for _, row in rows.iterrows()],
-        walk=rows["outcome"],
+        difference=[interval(row, 4 if by_degree else 5) for _, row in rows.iterrows()],
     )
     columns = ["dataset", "degree" if by_degree else "metric", "against", "difference", "change"]
     show.table(
-        shown[[*columns, "walk"]].rename(columns={"walk": "verdict on the walk"}),
+        shown[[*columns, "outcome"]].rename(columns={"outcome": "walk is"}),
         data=rows,
-        formats={"change": lambda share: f"{share:+.1%}".replace("-", "−")},
+        formats={"change": "+.1%"},
         anchor="walk-gains-by-degree" if by_degree else "walk-gains",
         caption=f"The walk's {'ranking score' if by_degree else 'result'} minus that of each "
         "rival, with 95% intervals that hold together within a data set. A lower ranking score "
@@ -176,14 +175,16 @@ def gain_sizes(gains: pd.DataFrame) -> None:
     for dataset, found in gains.groupby("dataset", sort=False):
         rows = found[(found["reference"] == "md") & (found["metric"] == "ranking_score")]
         changes = [
-            f"{abs(row['difference']) / row['reference_mean']:.1%} "
-            f"{'better' if row['difference'] < 0 else 'worse'} for "
-            + ("all users" if row["band"] == "all" else f"degrees {row['band']}")
-            + (" (unclear)" if row["outcome"] == "unclear" else "")
+            (
+                "not clearly different"
+                if row["outcome"] == "unclear"
+                else f"{abs(row['difference']) / row['reference_mean']:.1%} {row['outcome']}"
+            )
+            + (" over all users" if row["band"] == "all" else f" for degrees {row['band']}")
             for _, row in rows.iterrows()
         ]
         lines.append(
-            f"- **{style.label(dataset)}.** The walk's ranking score against MD's is "
+            f"- **{style.label(dataset)}.** Against MD's, the walk's ranking score is "
             f"{show.listed(changes)}."
         )
     show.say("\n".join(lines) or "Without a social layer there is no walk to compare.")

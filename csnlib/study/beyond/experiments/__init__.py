@@ -1,0 +1,1 @@
+"""A module of experiments for each chapter. Each pools ``splits`` random splits."""
