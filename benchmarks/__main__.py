@@ -22,7 +22,7 @@ SAVED = Path(__file__).parent.parent / "data" / "timings" / "engine.csv"
 @click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
 @click.option("--save", is_flag=True, help="Replace these benchmarks' figures in the book.")
 def main(names: tuple[str, ...], save: bool) -> None:
-    """Time the engine. Needs the real data and an idle machine; all of it takes 20 minutes."""
+    """Time the engine. Needs the real data and an idle machine; all of it takes 25 minutes."""
     kernels = {pool.get("architecture") for pool in threadpool_info()} - {None}
     machine = f"{os.cpu_count()} {platform.machine()} cores, BLAS for {', '.join(kernels)}"
     click.echo(machine)

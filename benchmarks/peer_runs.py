@@ -1,6 +1,6 @@
 """One user-based evaluation in a peer library. Runs in the peers' own environment.
 
-Usage: python peer_runs.py lenskit|cornac|scipy FOLDER PROCESSES. Prints the result as JSON.
+Usage: python peer_runs.py lenskit|cornac FOLDER PROCESSES. Prints seconds and metrics as JSON.
 """
 
 import json
@@ -8,7 +8,6 @@ import multiprocessing
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,11 +35,11 @@ def lenskit(train: pd.DataFrame, test: pd.DataFrame, processes: int) -> Evaluati
     return evaluation
 
 
-def cornac(train: pd.DataFrame, test: pd.DataFrame, processes: int, own: bool) -> Evaluation:
+def cornac(train: pd.DataFrame, test: pd.DataFrame, processes: int) -> Evaluation:
     from cornac import metrics
     from cornac.data import Dataset
     from cornac.eval_methods.base_method import ranking_eval
-    from cornac.models import Recommender, UserKNN
+    from cornac.models import Recommender
 
     class Summed(Recommender):
         """ucf as a Cornac model. Its own UserKNN has another similarity, and averages."""
@@ -67,8 +66,7 @@ def cornac(train: pd.DataFrame, test: pd.DataFrame, processes: int, own: bool) -
     measures = [metrics.Precision(10), metrics.Recall(10), metrics.FMeasure(10), metrics.AUC()]
 
     def evaluation() -> dict[str, float]:
-        model = UserKNN(k=len(maps[0]), verbose=False) if own else Summed("ucf")
-        model.fit(training)
+        model = Summed("ucf").fit(training)
         # Cornac ranks in one thread, so each core takes some of the users.
         context = multiprocessing.get_context("fork")
         queue = context.Queue()
@@ -86,12 +84,7 @@ def cornac(train: pd.DataFrame, test: pd.DataFrame, processes: int, own: bool) -
 if __name__ == "__main__":
     peer, folder, processes = sys.argv[1:]
     train, test = (pd.read_csv(f"{folder}/{name}.csv") for name in ("train", "test"))
-    peers: dict[str, Callable[..., Evaluation]] = {
-        "lenskit": lenskit,
-        "cornac": partial(cornac, own=True),
-        "scipy": partial(cornac, own=False),
-    }
-    evaluation = peers[peer](train, test, int(processes))
+    evaluation = {"lenskit": lenskit, "cornac": cornac}[peer](train, test, int(processes))
     times = []
     for _ in range(2):
         start = time.perf_counter()

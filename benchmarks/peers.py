@@ -16,7 +16,6 @@ from benchmarks.timing import Figure, fastest, process, speed_up
 
 HERE = Path(__file__).parent
 ENVIRONMENT = HERE.parent / "_build" / "peers"
-PEERS = {"lenskit": "LensKit", "cornac": "Cornac", "scipy": "SciPy with Cornac's metrics"}
 
 
 def peers() -> Iterator[Figure]:
@@ -33,15 +32,12 @@ def peers() -> Iterator[Figure]:
         for name, links in [("train", split.train.ratings), ("test", split.test)]:
             frame = pd.DataFrame(np.transpose(links.nonzero()), columns=["user_id", "item_id"])
             frame.to_csv(Path(folder, f"{name}.csv"), index=False)
-        for peer, label in PEERS.items():
-            command = [str(python), str(HERE / "peer_runs.py"), peer, folder]
+        for peer in ("LensKit", "Cornac"):
+            command = [str(python), str(HERE / "peer_runs.py"), peer.lower(), folder]
             runs = [json.loads(process([*command, str(n)]).output) for n in {1, os.cpu_count()}]
             answer = min(runs, key=lambda run: run["seconds"])
             theirs = answer.pop("seconds")
-            # No setting of Cornac's own model gives ucf's scores, so only its time is compared.
-            for metric, value in answer.items() if peer != "cornac" else ():
+            for metric, value in answer.items():
                 # The peers break ties their own way, and Cornac counts a tie as a miss in AUC.
                 np.testing.assert_allclose(ours[metric], value, rtol=0.02, err_msg=metric)
-            yield speed_up(
-                "ucf, one evaluation", label, seconds, theirs, None if peer == "scipy" else 20
-            )
+            yield speed_up("ucf, one evaluation", peer, seconds, theirs, 20)

@@ -31,7 +31,9 @@ def hand_in(path, notebook):
 
 def grade(folder, out, *options):
     not_activated = {"PATH": os.defpath}
-    return CliRunner(env=not_activated).invoke(main, ["grade", str(folder), "--out", str(out), *options])
+    return CliRunner(env=not_activated).invoke(
+        main, ["grade", str(folder), "--out", str(out), *options]
+    )
 
 
 @pytest.fixture(scope="module")

@@ -61,3 +61,14 @@ def test_only_the_papers_data_meet_published_values():
     ).assign(reading="any", split=0)
     assert list(against_published(2, ours, by="reading")["dataset"]) == ["friendfeed"]
     assert against_published(2, ours[1:], by="reading").empty
+
+
+@pytest.mark.parametrize("items", range(3000, 3020))
+def test_the_first_item_past_a_cut_is_never_listed(items):
+    scores, place = -np.arange(items, dtype=float), auc.RIVALS.index("ranking cut at 1000")
+    nothing, degrees = np.zeros(items, bool), np.ones((2, items))
+    last, past = (
+        auc.wins_and_ties(scores, nothing, np.arange(items) == above, degrees)[0, place]
+        for above in (999, 1000)
+    )
+    assert (last, past) == pytest.approx((1 - 999 / (items - 1), 0))

@@ -53,7 +53,8 @@ def wins_and_ties(
     tied = (scores <= targets + margin) @ weights.T - won
     # Past the cut nothing is ranked, so an item there ties with all the others there.
     left_out = np.maximum(1 - np.array(CUT_OFFS) / max(others.sum(), 1), 0)
-    listed = won[:, :1] + tied[:, :1] / 2 > left_out
+    # The first item past the cut is exactly on the line, and rounding must not move it.
+    listed = won[:, :1] + tied[:, :1] / 2 > left_out + 1e-9
     won = np.hstack([won, np.where(listed, won[:, :1], 0)])
     tied = np.hstack([tied, np.where(listed, tied[:, :1], left_out)])
     return np.array([won.mean(axis=0), tied.mean(axis=0)])
