@@ -52,11 +52,12 @@ def show_figures(figures: pd.DataFrame) -> None:
     """Every figure beside its target."""
     targets = figures["least"].map("≥ {:g}".format).where(figures["least"].notna(), "")
     targets += figures["most"].map("≤ {:g}".format).where(figures["most"].notna(), "")
+    spaces = figures["unit"].map(lambda unit: "" if unit in "×%" else " ")
     table = pd.DataFrame(
         {
             "Work": figures["work"],
             "Measure": figures["measure"],
-            "Result": figures["value"].map("{:.3g} ".format) + figures["unit"],
+            "Result": figures["value"].map("{:.3g}".format) + spaces + figures["unit"],
             "Target": targets + figures["missed"].map({True: ", missed", False: ""}),
             "Ours, s": figures["ours_seconds"],
             "Theirs, s": figures["theirs_seconds"],
@@ -69,4 +70,5 @@ def show_figures(figures: pd.DataFrame) -> None:
         "A sweep's seconds are for one setting.",
         formats={"Ours, s": ".3g", "Theirs, s": ".3g"},
         data=figures,
+        fold=f"Every figure and its target: {figures['missed'].sum()} missed",
     )
