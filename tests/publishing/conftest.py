@@ -13,6 +13,12 @@ import csnlib
 from csnlib.publishing.site import build_site
 from csnlib.resources import project_root
 
+# A background job inherits deafness to Ctrl-C, which a user's terminal does not have.
+CSN = (
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "from csnlib.cli import main; main()"
+)
+
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
@@ -90,7 +96,7 @@ class TinyBook:
     def start(self, *arguments, **environment):
         paths = os.pathsep.join(filter(None, [str(self.root), os.environ.get("PYTHONPATH")]))
         return subprocess.Popen(
-            [sys.executable, "-c", "from csnlib.cli import main; main()", *arguments],
+            [sys.executable, "-c", CSN, *arguments],
             cwd=self.work,
             env=os.environ | {"PYTHONPATH": paths} | environment,
             stdout=subprocess.PIPE,
