@@ -75,6 +75,9 @@ def run_pages(
     if replaying and not recorded:
         environment["CSN_OFFLINE"] = "1"  # Or every page would wait for the same dead address.
     together = min(os.cpu_count() or 1, most_kernels) if replaying else 1
+    if together > 1:
+        # The kernels fill the cores already, and BLAS's idle threads would spin against them.
+        environment["OPENBLAS_NUM_THREADS"] = "1"
     results = results.resolve()
     with TemporaryDirectory() as empty, chdir(empty):
         execute(notebooks, results, recorded=recorded, together=together, environment=environment)
