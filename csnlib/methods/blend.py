@@ -13,7 +13,7 @@ from csnlib.methods import regression
 from csnlib.methods.base import Fitted, Method, Part, Scorer, Scores, parameter, power
 from csnlib.methods.regression import ridge_inverse
 from csnlib.methods.similarities import preference
-from csnlib.methods.walk import Moves
+from csnlib.methods.walk import Moves, social_or_empty
 from csnlib.ranges import Range
 
 #: Takes the rows of a block of users; gives their weight for every user.
@@ -112,7 +112,7 @@ class _FittedBlend(Fitted):
         fit, walk, circle = self.scorer.weights(rows)
         ((walk_share, factors),) = self.scorer.settings
         taste, circle_factors = fit + walk_share * (walk - fit), self.scorer.circle_factors
-        social = _social_or_empty(self.network, self.network.has_social)
+        social = social_or_empty(self.network, self.network.has_social)
         contacts = (social[rows] + social[:, rows].T).toarray() > 0
         connected = contacts.any(axis=1, keepdims=True)
         mixed = connected & (self.method.parameters["social_weight"] > 0)
@@ -124,10 +124,6 @@ class _FittedBlend(Fitted):
             Part("item", circle * ~connected, circle_factors),
             Part("social", circle * connected, circle_factors),
         ]
-
-
-def _social_or_empty(network: Network, wanted: bool) -> csr_array:
-    return network.require_social() if wanted else csr_array((len(network.users),) * 2)
 
 
 def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
@@ -144,7 +140,7 @@ def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
 
 
 def _walk(network: Network, follows: bool) -> Weigher:
-    moves = Moves(network, _social_or_empty(network, follows), np.ones(len(network.items)))
+    moves = Moves(network, social_or_empty(network, follows), np.ones(len(network.items)))
     return lambda rows: list(moves.walk(rows, np.array([WALK_LAM]), steps=3))[-1][:, :, 0]
 
 

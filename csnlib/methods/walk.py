@@ -42,7 +42,9 @@ class BiasedRandomWalk(Method):
     @classmethod
     def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
         lams, steps = values_of(methods, "lam"), values_of(methods, "steps")
-        moves = methods[0].moves(network, _social_layer(network, needed=bool(lams.any())))
+        moves = methods[0].moves(
+            network, social_or_empty(network, network.has_social or bool(lams.any()))
+        )
         lam_axis, lam_columns = np.unique(lams, return_inverse=True)
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
@@ -63,7 +65,9 @@ class _FittedWalk(Fitted):
     def reasons(self, rows: np.ndarray) -> list[Part]:
         """A path counts for the social layer if it crosses at least one social link."""
         (whole,) = super().reasons(rows)
-        moves = self.method.moves(self.network, _social_layer(self.network, needed=False))
+        moves = self.method.moves(
+            self.network, social_or_empty(self.network, self.network.has_social)
+        )
         lams, steps = np.array([self.method.lam]), self.method.steps
         *_, table = moves.walk(rows, lams, steps, follow=False)
         by_items = table[:, :, 0]
@@ -73,10 +77,9 @@ class _FittedWalk(Fitted):
         ]
 
 
-def _social_layer(network: Network, needed: bool) -> csr_array:
-    if needed or network.has_social:
-        return network.require_social()
-    return csr_array((len(network.users), len(network.users)))
+def social_or_empty(network: Network, wanted: bool) -> csr_array:
+    """The social layer, which must then be there, or else one without links."""
+    return network.require_social() if wanted else csr_array((len(network.users),) * 2)
 
 
 class Moves:
