@@ -21,8 +21,7 @@ def start() -> Iterator[Figure]:
     yield Figure(work, "time against the imports", ours / theirs, "×", None, 3, ours, theirs)
 
     every_kernel = (
-        "import csnlib as csn; from csnlib.methods import restart; "
-        "restart.MOST_USERS_TO_INVERT = 0; network = csn.load('synthetic'); "
+        "import csnlib as csn; network = csn.load('synthetic'); "
         "csn.evaluate([csn.Hybrid(), csn.HHP(), csn.BiasedRandomWalk()], network.split()); "
         "csn.recommend(csn.HHP(), network, users=network.users[:1])"
     )

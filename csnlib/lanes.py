@@ -41,6 +41,17 @@ class Links(NamedTuple):
         return cls(matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32))
 
 
+class WeightedLinks(NamedTuple):
+    """Links, and a value for each."""
+
+    links: Links
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> "WeightedLinks":
+        return cls(Links.of(matrix), matrix.data)
+
+
 class Vector(types.Type):
     """The Numba type of ``WIDTH`` values."""
 
@@ -129,6 +140,17 @@ def repeat(_: Any, value: Any) -> Any:
 
 
 @intrinsic
+def one_lane_up(_: Any, values: Any) -> Any:
+    """Each value in the next lane, and 0 in the first."""
+
+    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        sources = ir.VectorType(cgutils.int32_t, WIDTH)([WIDTH, *range(WIDTH - 1)])
+        return builder.shuffle_vector(args[0], args[0].type(None), sources)
+
+    return FLOATS(FLOATS), generate
+
+
+@intrinsic
 def where(_: Any, flags: Any, if_set: Any, otherwise: Any) -> Any:
     """Choose between two vectors, lane by lane."""
     return if_set(FLAGS, if_set, if_set), lambda _, builder, __, args: builder.select(*args)
@@ -161,6 +183,7 @@ def _define(operation: Any, kind: Vector, result: Vector, emit: Callable[..., An
 
 
 _define(operator.add, FLOATS, FLOATS, lambda builder, a, b: builder.fadd(a, b))
+_define(operator.sub, FLOATS, FLOATS, lambda builder, a, b: builder.fsub(a, b))
 _define(operator.mul, FLOATS, FLOATS, lambda builder, a, b: builder.fmul(a, b))
 _define(operator.add, COUNTS, COUNTS, lambda builder, a, b: builder.add(a, b))
 _define(operator.ne, COUNTS, FLAGS, lambda builder, a, b: builder.icmp_signed("!=", a, b))
@@ -176,3 +199,11 @@ def lane_rows(rows: int) -> np.ndarray:
     memory = np.empty(rows * WIDTH + 8)
     skip = (8 - np.int64(memory.ctypes.data) // 8) % 8
     return memory[skip : skip + rows * WIDTH].reshape(rows, WIDTH)
+
+
+@inlined
+def add_along(weighted: WeightedLinks, row: int, vector: Any, target: np.ndarray) -> None:
+    """Add the vector, times each link's value, to the rows of ``target`` that this row links to."""
+    (starts, ends), values = weighted
+    for link in range(starts[row], starts[row + 1]):
+        store(target, ends[link], load(target, ends[link]) + vector * repeat(values[link]))

@@ -28,6 +28,9 @@ def in_threads(
 ) -> Iterator[Result]:
     """Run blocks on this machine, in as many threads as ``NUMBA_NUM_THREADS`` says."""
     work.prepare()
+    # Until glibc has freed an array this large, it gives each block's memory back to the system,
+    # and fetching it again doubles the time on a large network.
+    np.empty(32_000_000, np.uint8)
     threads = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     pool = ThreadPoolExecutor(threads)
     try:

@@ -10,9 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from csnlib.data.network import Network
+from csnlib.lanes import WIDTH
 from csnlib.methods.base import Fitted, Method, Part, Scorer, parameter, values_of
 from csnlib.methods.moves import Moves
-from csnlib.methods.weights import ItemFactors, Weights
+from csnlib.methods.walkers import walk, walk_in_full
+from csnlib.methods.weights import ItemFactors, Weights, is_dense
 from csnlib.ranges import Range
 
 
@@ -45,13 +47,19 @@ class BiasedRandomWalk(Method):
         moves = methods[0].moves(
             network, social_or_empty(network, network.has_social or bool(lams.any()))
         )
-        distinct, columns = np.unique([lams, steps], axis=1, return_inverse=True)
-        settings, degrees = np.arange(len(methods)), network.item_degrees
-        items = ItemFactors.of(moves.appeal[:, None], settings * 0, degrees)
+        appeal = ItemFactors.of(moves.appeal[:, None], steps * 0, network.item_degrees)
+        # Settings with the same steps rank alike, so they go together.
+        order = np.lexsort((lams, steps))
+        # A long walk takes a lane for each lam.
+        runs = np.unique(lams, return_inverse=True)[1] // WIDTH * (steps.max() >= WIDTH)
+        batches = [order[runs[order] == run] for run in range(runs.max() + 1)]
+        sample = np.linspace(0, len(network.users) - 1, WIDTH, dtype=np.int64)
+        everyone = is_dense(walk_in_full(moves, sample, lams.mean(), steps.max()))
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
-            table = moves.walk(rows, distinct[0], distinct[1].astype(int))
-            yield Weights.from_dense(settings, table.transpose(1, 2, 0), items, columns)
+            for settings in batches:
+                neighbours, weights = walk(moves, rows, lams[settings], steps[settings], everyone)
+                yield Weights.of(settings, neighbours, weights, items=appeal)
 
         return score
 
@@ -68,8 +76,7 @@ class _FittedWalk(Fitted):
         moves = self.method.moves(
             self.network, social_or_empty(self.network, self.network.has_social)
         )
-        lams, steps = np.array([self.method.lam]), np.array([self.method.steps])
-        (by_items,) = moves.walk(rows, lams, steps, follow=False)
+        by_items = walk_in_full(moves, rows, self.method.lam, self.method.steps, follow=False)
         return [
             whole._replace(layer="item", weights=by_items),
             whole._replace(layer="social", weights=whole.weights - by_items),

@@ -112,7 +112,7 @@ class Weights(NamedTuple):
         """From w as users of the block × all users × settings (or × 1, or × ``columns``)."""
         block, users, width = table.shape
         reached, rows = np.asarray(table.any(axis=2)), table.reshape(-1, width)
-        if np.count_nonzero(reached) > _MOST_NEIGHBOURS_TO_LIST * block * users:
+        if is_dense(reached):
             starts = np.arange(block + 1, dtype=np.uint64) * np.uint64(users)
             neighbours = Links(starts, np.zeros(0, np.uint32))
         else:
@@ -131,6 +131,11 @@ class Weights(NamedTuple):
         factor, kinds = self.items
         kinds = kinds.astype(np.int64) if len(kinds) else np.zeros(items, np.int64)
         return values.reshape(shape), factor.first_column(kinds)
+
+
+def is_dense(weights: np.ndarray) -> bool:
+    """Whether so few of these are 0 that all users had better count as neighbours."""
+    return bool(np.count_nonzero(weights) > _MOST_NEIGHBOURS_TO_LIST * weights.size)
 
 
 def links_where(mask: np.ndarray) -> tuple[Links, np.ndarray]:

@@ -25,6 +25,9 @@ GRIDS = [
     (csn.BHC, {"lam": [0.2, 0.9, 0.5]}),
     (csn.PreferentialDiffusion, {"eps": [0, -0.5, -1]}),
     (csn.BiasedRandomWalk, {"lam": np.linspace(0, 1, 9), "steps": [1, 2, 4]}),
+    (csn.BiasedRandomWalk, {"lam": [0, 1, 0.3, 0.6], "steps": [15, 2]}),
+    (csn.BiasedRandomWalk, {"lam": np.linspace(0, 1, 19), "steps": [3, 16]}),
+    (csn.BiasedRandomWalk, {"lam": np.linspace(0, 1, 17), "steps": [15]}),
     (csn.UserCF, {}),
 ]
 

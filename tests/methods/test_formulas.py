@@ -1,10 +1,11 @@
 import numpy as np
 import plain
 import pytest
+from scipy.sparse import csr_array
 
 import csnlib as csn
 from csnlib.errors import MissingDataError
-from csnlib.methods import restart
+from csnlib.methods import elimination, restart
 from csnlib.methods.registry import make_method
 from csnlib.methods.similarities import social_similarity
 
@@ -62,22 +63,47 @@ def test_a_walk_of_three_steps_without_friends_is_mass_diffusion():
     np.testing.assert_allclose(walked, all_scores(csn.MassDiffusion(), network), rtol=1e-12)
 
 
+@pytest.fixture(params=["inverse", "elimination", "iteration"])
+def solver(request, monkeypatch):
+    """Each way to solve the walk with restart, on networks of any size."""
+    if request.param != "inverse":
+        monkeypatch.setattr(elimination, "SMALL_CORE", 4)
+        monkeypatch.setattr(restart, "MOST_USERS_TO_KEEP", 0)
+    if request.param == "iteration":
+        monkeypatch.setattr(restart, "LARGEST_CORE", 0)
+    restart._solver.cache_clear()
+    yield request.param
+    restart._solver.cache_clear()
+
+
 @pytest.mark.parametrize("direction", ["influence", "walker"])
-def test_the_solver_for_large_networks_keeps_zeros_and_small_values(direction, monkeypatch):
-    monkeypatch.setattr(restart, "MOST_USERS_TO_INVERT", 0)
-    for seed in range(4):
-        network = plain.random_network(seed)
+def test_every_solver_keeps_zeros_and_small_values(direction, solver):
+    sparse = [csn.synthetic(120, leaders_per_user=each, seed=1) for each in (0, 1, 3)]
+    for network in [*map(plain.random_network, range(4)), *sparse]:
         found = social_similarity(network, range(len(network.users)), direction=direction)
         expected = plain.restart(network.social.toarray(), 0.9)
         expected = expected.T if direction == "influence" else expected
         np.testing.assert_allclose(found, expected, rtol=1e-12, atol=0)
-    with pytest.raises(csn.CsnError, match=r"c must be at most 0\.99"):
-        social_similarity(network, [0], c=0.999)
 
 
-@pytest.mark.parametrize("limit", [0, 5000])
-def test_restart_values_far_down_a_chain_keep_their_digits(limit, monkeypatch):
-    monkeypatch.setattr(restart, "MOST_USERS_TO_INVERT", limit)
+def test_only_iteration_limits_c(solver):
+    ring = csn.Network.from_links(plain.pairs("a:x"), plain.pairs("a:b b:a", "leader"))
+    if solver == "iteration":
+        with pytest.raises(csn.CsnError, match=r"c must be at most 0\.99"):
+            social_similarity(ring, [0], c=0.999)
+    else:
+        assert social_similarity(ring, [0], c=0.999)[0, 0] == pytest.approx(1 / 1.999)
+
+
+def test_elimination_leaves_only_the_core_of_a_network_with_a_fringe():
+    core = np.ones((300, 300)) - np.eye(300)
+    steps = np.block(
+        [[core, np.zeros((300, 900))], [np.tile(np.eye(300), (3, 1)), 0 * np.eye(900)]]
+    )
+    assert set(elimination.eliminate(csr_array(steps / 400)).core) <= set(range(300))
+
+
+def test_restart_values_far_down_a_chain_keep_their_digits(solver):
     chain = " ".join(f"{n:02}:{n + 1:02}" for n in range(60))
     network = csn.Network.from_links(plain.pairs("00:x"), plain.pairs(chain, "leader"))
     visits = social_similarity(network, [0, 60], c=0.1, direction="walker")
