@@ -157,16 +157,6 @@ def where(_: Any, flags: Any, if_set: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
-def count(_: Any, counts: Any, flags: Any) -> Any:
-    """The counts, one higher in each flagged lane."""
-
-    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.sub(args[0], builder.sext(args[1], args[0].type))
-
-    return COUNTS(COUNTS, FLAGS), generate
-
-
-@intrinsic
 def flagged(_: Any, flags: Any) -> Any:
     """An integer with a bit set for each flagged lane."""
 

@@ -13,7 +13,6 @@ from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.lanes import (
     WIDTH,
     compiled,
-    count,
     flagged,
     inlined,
     lane_rows,
@@ -107,28 +106,41 @@ def _merge_equal(tests: np.ndarray) -> np.ndarray:
 @inlined
 def count_chunk(counts: Counts, tile: Tile, first: int, end: int, singles: np.ndarray) -> Any:
     """Add these rows, where NaN is no candidate. Returns their highest scores, rounded."""
-    top, none = repeat(np.float32(-np.inf)), repeat(np.int32(0))
-    for row in range(first, end):
+    top, none, sizes, bundled = (
+        repeat(np.float32(-np.inf)),
+        repeat(np.int32(0)),
+        tile.size_of_row,
+        False,
+    )
+    for row in range(np.uint64(first), np.uint64(end)):
         values = rounded(scores_at(tile, row))
-        store(singles, row - first, values)
+        store(singles, row - np.uint64(first), values)
         top = where(values > top, values, top)
+        bundled |= sizes[row] > 1
     for test in range(len(counts.low)):
         low, high = load(counts.low, test), load(counts.high, test)
         # Most chunks are below most test items.
         if not flagged(top >= rounded(low)):
             break
         tally = none, none
-        for place in range(end - first):
-            tally = _counted(tally, load(singles, place), rounded(low), rounded(high))
+        # Rows of one item each are counted faster by a loop of their own.
+        for place in range(0 if bundled else end - first):
+            tally = _counted(tally, load(singles, place), rounded(low), rounded(high), 1)
+        for place in range(end - first if bundled else 0):
+            size = sizes[np.uint64(first + place)]
+            tally = _counted(tally, load(singles, place), rounded(low), rounded(high), size)
         if flagged(tally[0] != tally[1]):
             tally = none, none
-            for place in range(first, end):
-                tally = _counted(tally, scores_at(tile, place), low, high)
+            for row in range(np.uint64(first), np.uint64(end)):
+                tally = _counted(tally, scores_at(tile, row), low, high, sizes[row])
         store(counts.reached, test, load(counts.reached, test) + tally[0])
         store(counts.above, test, load(counts.above, test) + tally[1])
     return top
 
 
 @inlined
-def _counted(tally: tuple[Any, Any], values: Any, low: Any, high: Any) -> tuple[Any, Any]:
-    return count(tally[0], values >= low), count(tally[1], values > high)
+def _counted(
+    tally: tuple[Any, Any], values: Any, low: Any, high: Any, items: int
+) -> tuple[Any, Any]:
+    some, none = repeat(np.int32(items)), repeat(np.int32(0))
+    return tally[0] + where(values >= low, some, none), tally[1] + where(values > high, some, none)

@@ -25,14 +25,16 @@ def blank_best(length: int, zeros: np.ndarray) -> np.ndarray:
 @compiled
 def sorted_best(tile: Tile, length: int, zeros: np.ndarray) -> np.ndarray:
     """The same once all rows are seen. For a long list, sorting beats offering row by row."""
-    best, rows = blank_best(length, zeros), len(tile.reach.item_of_row)
-    rising = lane_rows(rows + length)
+    best, rows = blank_best(length, zeros), len(tile.size_of_row)
+    rising, filled = lane_rows(tile.items + length), 0
     for row in range(rows + length):
         values = scores_at(tile, row) if row < rows else load(best, row - rows)
-        store(rising, row, where(values == values, values, repeat(-np.inf)))
+        for _ in range(tile.size_of_row[row] if row < rows else 1):
+            store(rising, filled, where(values == values, values, repeat(-np.inf)))
+            filled += 1
     sort_lanes(rising)
     for place in range(length):
-        store(best, place, load(rising, rows + length - 1 - place))
+        store(best, place, load(rising, filled - 1 - place))
     return best
 
 

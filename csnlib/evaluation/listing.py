@@ -7,7 +7,7 @@ from csnlib.evaluation.leaders import floor_of, reaching
 from csnlib.evaluation.task import Task
 from csnlib.evaluation.ties import half_bits, shuffled
 from csnlib.lanes import WIDTH, compiled, flagged, lane_rows, load, lowest_bit, store
-from csnlib.methods.tiles import Lanes, Tile, read_items, scores_at
+from csnlib.methods.tiles import Lanes, Tile, read_items, row_of, scores_at
 
 
 @compiled
@@ -67,7 +67,7 @@ def _draw_zeros(tile: Tile, lane: int, task: Task, user: int, listed: np.ndarray
         item = shuffled(place, task.keys[user], bits, False)
         place += 1
         if item < task.items:
-            store(score, 0, scores_at(tile, tile.reach.row_of_item[item]))
+            store(score, 0, scores_at(tile, row_of(tile, item)))
             at = np.searchsorted(collected, item)
             if score[0, lane] == 0 and (at == len(collected) or collected[at] != item):
                 listed[filled] = item

@@ -16,7 +16,7 @@ from csnlib.evaluation.task import Ranked, Task
 from csnlib.evaluation.ties import user_keys
 from csnlib.lanes import WIDTH, Links
 from csnlib.methods.base import Method, Scorer, Scores
-from csnlib.methods.reach import Layer
+from csnlib.methods.reach import Layer, Layers
 from csnlib.methods.weights import Weights
 
 # Bounds a block's weights, were every user a neighbour in every setting, to 512 MB.
@@ -47,7 +47,8 @@ class Pass:
         self.lengths = np.array(lengths)
         self.list_sizes = np.minimum(self.lengths, len(network.items))
         self.gains = np.cumsum([0, *1 / np.log2(np.arange(self.list_sizes[-1]) + 2)])
-        self._layer, self._test = Layer.of(network.ratings), Links.of(test)
+        self._layers = Layers(network.ratings)
+        self._train, self._test = Links.of(network.ratings), Links.of(test)
         self._ids = network.users.to_numpy()
         self._scorer = scorer
         self._lock = threading.Lock()
@@ -73,13 +74,13 @@ class Pass:
     def rank(self, rows: np.ndarray, with_scores: bool = False) -> Iterator[Batch]:
         """Score and rank a block."""
         keys, items = user_keys(self._ids[rows], self.seed), len(self.network.items)
-        train = self._layer.ratings
-        task = Task(train, self._test, rows, keys, self.list_sizes, self.gains, items)
+        task = Task(self._train, self._test, rows, keys, self.list_sizes, self.gains, items)
         for scored in self.prepare()(rows):
-            layer = self._layer
             if isinstance(scored, Scores):
                 scored = Weights.from_dense(scored.settings, scored.values[:, :, None])
                 layer = self._identity
+            else:
+                layer = self._layers.suiting(scored)
             ranked = Ranked.blank((len(rows), len(scored.settings)), self.list_sizes, with_scores)
             rank_batch(scored, layer, task, ranked)
             yield Batch(scored.settings, ranked)

@@ -16,6 +16,7 @@ from csnlib.methods.tiles import (
     fill_tile,
     plan_lanes,
     read_items,
+    row_of,
     scores_at,
     users_per_tile_group,
 )
@@ -46,30 +47,34 @@ def rank_batch(weights: Weights, layer: Layer, task: Task, ranked: Ranked) -> No
 def _rank_tile(
     tile: Tile, lanes: Lanes, likely: np.ndarray, task: Task, ranked: Ranked
 ) -> np.ndarray:
-    zeros, rows = _hide_training_items(tile, lanes, task), len(tile.reach.item_of_row)
+    zeros, rows = _hide_training_items(tile, lanes, task), len(tile.size_of_row)
     counts = start_counts(_test_scores(tile, lanes, task), zeros)
 
     length = task.lengths[-1]
-    settled = length * length > _SORTING_COST * rows
+    settled = length * length > _SORTING_COST * tile.items
     if settled:
         best = sorted_best(tile, length, zeros)
         floor = floor_of(best, length)
     else:
         best = blank_best(length, zeros)
         for item in likely:
-            offer(best, repeat(-np.inf), scores_at(tile, tile.reach.row_of_item[item]))
+            offer(best, repeat(-np.inf), scores_at(tile, row_of(tile, item)))
         floor = shifted(load(best, length - 1), -TOLERANCE)
         best = blank_best(length, zeros)
 
-    singles, leaders, found = lane_rows(_CHUNK).view(np.float32), np.empty(rows, np.uint32), 0
+    singles, (starts, items) = lane_rows(_CHUNK).view(np.float32), tile.bundles.items
+    leaders, found = np.empty(tile.items, np.uint32), 0
     for first in range(0, rows, _CHUNK):
         end = min(first + _CHUNK, rows)
         if flagged(count_chunk(counts, tile, first, end, singles) >= rounded(floor)):
             for row in range(first, end):
-                if flagged(scores_at(tile, row) >= floor):
-                    floor = floor if settled else offer(best, floor, scores_at(tile, row))
-                    leaders[found] = tile.reach.item_of_row[row]
-                    found += 1
+                scores = scores_at(tile, row)
+                if flagged(scores >= floor):
+                    bundle = tile.reach.bundle_of_row[row]
+                    for link in range(starts[bundle], starts[bundle + 1]):
+                        floor = floor if settled else offer(best, floor, scores)
+                        leaders[found] = items[link]
+                        found += 1
 
     _write_accuracy(counts, lanes, task, ranked)
     leaders = write_lists(tile, lanes, best, leaders[:found], task, ranked.lists)
@@ -81,13 +86,13 @@ def _rank_tile(
 @compiled
 def _hide_training_items(tile: Tile, lanes: Lanes, task: Task) -> np.ndarray:
     """Set them to NaN, which no comparison counts. Returns each lane's candidates without a row."""
-    (starts, items), rows = task.train, len(tile.reach.item_of_row)
+    (starts, items), rows = task.train, len(tile.size_of_row)
     zeros = np.empty(WIDTH, np.int64)
     for lane, place in enumerate(lanes.users):
         user = task.rows[place]
-        zeros[lane] = task.items - rows
+        zeros[lane] = task.items - tile.items
         for link in range(starts[user], starts[user + 1]):
-            row = tile.reach.row_of_item[items[link]]
+            row = row_of(tile, items[link])
             if row < rows:
                 tile.sums[row * tile.terms, lane] = np.nan
             else:

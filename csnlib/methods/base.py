@@ -11,7 +11,7 @@ import numpy as np
 
 from csnlib.data.network import Network
 from csnlib.errors import CsnError
-from csnlib.methods.reach import Layer
+from csnlib.methods.reach import Layers
 from csnlib.methods.tiles import write_scores
 from csnlib.methods.weights import Weights
 from csnlib.ranges import Choice, Range
@@ -107,11 +107,11 @@ class Fitted:
         (batch,) = self.scorer(np.arange(len(self.network.users))[np.asarray(users, np.int64)])
         if isinstance(batch, Scores):
             return batch.values
-        return write_scores(batch, self._layer)[:, 0]
+        return write_scores(batch, self._layers.suiting(batch))[:, 0]
 
     @cached_property
-    def _layer(self) -> Layer:
-        return Layer.of(self.network.ratings)
+    def _layers(self) -> Layers:
+        return Layers(self.network.ratings)
 
     def reasons(self, rows: np.ndarray) -> list[Part]:
         """Parts that add up to the scores of the users in these rows; none for an opaque model."""

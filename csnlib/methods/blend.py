@@ -15,7 +15,7 @@ from csnlib.methods.moves import Moves
 from csnlib.methods.regression import ridge_inverse
 from csnlib.methods.similarities import preference
 from csnlib.methods.walk import social_or_empty
-from csnlib.methods.walkers import walk_in_full
+from csnlib.methods.walkers import Walkers
 from csnlib.methods.weights import ItemFactors, Weights
 from csnlib.ranges import Range
 
@@ -145,8 +145,8 @@ def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
 
 
 def _walk(network: Network, follows: bool) -> Weigher:
-    moves = Moves.of(network, social_or_empty(network, follows))
-    return lambda rows: walk_in_full(moves, rows, WALK_LAM, 3)
+    walkers = Walkers(Moves.of(network, social_or_empty(network, follows)))
+    return lambda rows: walkers.in_full(rows, WALK_LAM, 3)
 
 
 # It has no parameter, so all the settings that are tried on a network share it.

@@ -35,7 +35,9 @@ class Diffusion(Method):
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
             neighbours, _ = overlaps(rows, ratings, collectors, np.ones(len(network.users)))
-            arrived = _sum_over_common_items(sent, rows, neighbours, ratings, collectors)
+            # Made here since NumPy, unlike Numba, asks for large pages, which come faster.
+            arrived = np.zeros((len(neighbours.targets), sent.shape[1]))
+            _add_over_common_items(sent, rows, neighbours, ratings, collectors, arrived)
             shares = passed.take(neighbours.targets, axis=0)
             yield Weights.of(settings, neighbours, arrived, shares, items)
 
@@ -129,11 +131,15 @@ class PreferentialDiffusion(Diffusion):
 
 
 @compiled
-def _sum_over_common_items(
-    values: np.ndarray, rows: np.ndarray, neighbours: Links, ratings: Links, collectors: Links
-) -> np.ndarray:
-    """For each user and neighbour, the sum of the rows of ``values`` for the items they share."""
-    sums = np.zeros((len(neighbours.targets), values.shape[1]))
+def _add_over_common_items(
+    values: np.ndarray,
+    rows: np.ndarray,
+    neighbours: Links,
+    ratings: Links,
+    collectors: Links,
+    sums: np.ndarray,
+) -> None:
+    """For each user and neighbour, add up the rows of ``values`` for the items that they share."""
     entry_of_user = np.empty(len(ratings.starts) - 1, np.uint64)
     for place, user in enumerate(rows):
         for entry in range(neighbours.starts[place], neighbours.starts[place + 1]):
@@ -146,4 +152,3 @@ def _sum_over_common_items(
                     continue
                 for column in range(values.shape[1]):
                     sums[entry, column] += values[item, column]
-    return sums

@@ -41,7 +41,7 @@ class EASE(Method):
         inverse = ridge_inverse(methods[0].features(network), l2)
         factors = 1 / (1 - _leverages(inverse, Links.of(network.collectors)))
         settings = np.arange(len(methods))
-        items = ItemFactors.of(factors[:, None], settings * 0)
+        items = ItemFactors.of(factors[:, None], settings * 0, factors)
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
             yield Weights.from_dense(settings, -l2 * inverse[rows, :, None], items)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from csnlib.lanes import WIDTH, compiled, gather, inlined, lane_rows, load, repeat, store
+from csnlib.methods.bundles import Bundles
 from csnlib.methods.reach import Layer, Reach, reach_of
 from csnlib.methods.weights import Factor, Weights
 
@@ -29,14 +30,19 @@ class Tile(NamedTuple):
     Attributes:
         sums: Σ_j w · R, for each row and term.
         factors: g, for each kind of item and term.
+        items: The items that have a row.
+        size_of_row: The items that each row stands for.
         weights: Room for one term's w, for each slot.
     """
 
+    bundles: Bundles
     reach: Reach
     terms: int
     sums: np.ndarray
     factors: np.ndarray
     kind_of_row: np.ndarray
+    items: int
+    size_of_row: np.ndarray
     weights: np.ndarray
 
 
@@ -72,15 +78,19 @@ def blank_tile(weights: Weights, layer: Layer, first_user: int, users: int) -> T
     if not weights.everyone:
         own = neighbours[starts[first_user] : starts[first_user + users]]
         reach = reach_of(own, layer, -(-users * len(weights.settings) // WIDTH))
-    rows, last_kind = len(reach.item_of_row), 0
-    kind_of_row = np.zeros(rows + 1, np.uint32)
-    for row in range(rows if len(kinds) else 0):
-        kind_of_row[row] = kinds[reach.item_of_row[row]]
-        last_kind = max(last_kind, kind_of_row[row])
+    rows, items, last_kind = len(reach.bundle_of_row), 0, 0
+    kind_of_row, size_of_row = np.zeros(rows + 1, np.uint32), np.empty(rows, np.uint32)
+    for row, bundle in enumerate(reach.bundle_of_row):
+        size_of_row[row] = layer.bundles.sizes[bundle]
+        items += size_of_row[row]
+        if len(kinds):
+            kind_of_row[row] = kinds[layer.bundles.first_items[bundle]]
+            last_kind = max(last_kind, kind_of_row[row])
     sums, factors = lane_rows((rows + 1) * terms), lane_rows((last_kind + 1) * terms)
     for term in range(terms):
         store(sums, rows * terms + term, repeat(0.0))
-    return Tile(reach, terms, sums, factors, kind_of_row, lane_rows(reach.slots))
+    table = lane_rows(reach.slots)
+    return Tile(layer.bundles, reach, terms, sums, factors, kind_of_row, items, size_of_row, table)
 
 
 @compiled
@@ -103,9 +113,15 @@ def fill_tile(tile: Tile, weights: Weights, plan: list[Lanes], number: int) -> N
 
 
 @inlined
+def row_of(tile: Tile, item: int) -> int:
+    """The row that holds an item's scores."""
+    return tile.reach.row_of_bundle[tile.bundles.of_item[item]]  # type: ignore[no-any-return]
+
+
+@inlined
 def scores_at(tile: Tile, row: int) -> Any:
     """The scores of one row."""
-    first, kind = row * tile.terms, tile.kind_of_row[np.uint64(row)] * tile.terms
+    first, kind = np.int64(row) * tile.terms, tile.kind_of_row[np.uint64(row)] * tile.terms
     total = load(tile.sums, first) * load(tile.factors, kind)
     for term in range(1, tile.terms):
         total = total + load(tile.sums, first + term) * load(tile.factors, kind + term)
@@ -116,7 +132,7 @@ def scores_at(tile: Tile, row: int) -> Any:
 def read_items(tile: Tile, items: np.ndarray, scores: np.ndarray) -> None:
     """Write the scores of these items to the start of ``scores``."""
     for place, item in enumerate(items):
-        store(scores, place, scores_at(tile, tile.reach.row_of_item[item]))
+        store(scores, place, scores_at(tile, row_of(tile, item)))
 
 
 @compiled
@@ -171,7 +187,7 @@ def _fill_weights(tile: Tile, weights: Weights, term: int, lanes: Lanes) -> None
 def write_scores(weights: Weights, layer: Layer) -> np.ndarray:
     """The scores in full: users of the block × settings × items."""
     block, settings = len(weights.neighbours.starts) - 1, len(weights.settings)
-    items = np.arange(len(layer.whole.row_of_item)).astype(np.uint32)
+    items = np.arange(len(layer.bundles.of_item)).astype(np.uint32)
     scores, by_item = np.empty((block, settings, len(items))), lane_rows(len(items))
     tile, plan = blank_tile(weights, layer, 0, block), plan_lanes(0, block, settings)
     for number, lanes in enumerate(plan):

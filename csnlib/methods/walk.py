@@ -13,7 +13,7 @@ from csnlib.data.network import Network
 from csnlib.lanes import WIDTH
 from csnlib.methods.base import Fitted, Method, Part, Scorer, parameter, values_of
 from csnlib.methods.moves import Moves
-from csnlib.methods.walkers import walk, walk_in_full
+from csnlib.methods.walkers import Walkers
 from csnlib.methods.weights import ItemFactors, Weights, is_dense
 from csnlib.ranges import Range
 
@@ -54,11 +54,14 @@ class BiasedRandomWalk(Method):
         runs = np.unique(lams, return_inverse=True)[1] // WIDTH * (steps.max() >= WIDTH)
         batches = [order[runs[order] == run] for run in range(runs.max() + 1)]
         sample = np.linspace(0, len(network.users) - 1, WIDTH, dtype=np.int64)
-        everyone = is_dense(walk_in_full(moves, sample, lams.mean(), steps.max()))
+        walkers = Walkers(moves)
+        everyone = is_dense(walkers.in_full(sample, lams.mean(), steps.max()))
 
         def score(rows: np.ndarray) -> Iterator[Weights]:
             for settings in batches:
-                neighbours, weights = walk(moves, rows, lams[settings], steps[settings], everyone)
+                neighbours, weights = walkers.weights(
+                    rows, lams[settings], steps[settings], everyone
+                )
                 yield Weights.of(settings, neighbours, weights, items=appeal)
 
         return score
@@ -76,7 +79,7 @@ class _FittedWalk(Fitted):
         moves = self.method.moves(
             self.network, social_or_empty(self.network, self.network.has_social)
         )
-        by_items = walk_in_full(moves, rows, self.method.lam, self.method.steps, follow=False)
+        by_items = Walkers(moves).in_full(rows, self.method.lam, self.method.steps, follow=False)
         return [
             whole._replace(layer="item", weights=by_items),
             whole._replace(layer="social", weights=whole.weights - by_items),

@@ -5,6 +5,7 @@ every amount is Σ_k a_k · lam^k · (1 − lam)^(t − k), so t + 1 lanes serve
 No a_k is negative, which keeps zeros exact.
 """
 
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,109 +46,101 @@ class Course(NamedTuple):
     everyone: bool
 
 
-def walk(
-    moves: Moves, rows: np.ndarray, lams: np.ndarray, steps: np.ndarray, everyone: bool
-) -> tuple[Links, Factor]:
-    """The neighbours of these users, and their w at each pair of lam and steps.
-
-    Either the steps are below ``WIDTH``, or there are at most ``WIDTH`` distinct lams.
-    """
-    lam_axis, lam_of = np.unique(lams.astype(float), return_inverse=True)
-    step_axis, step_of = np.unique(steps, return_inverse=True)
-    terms = int(step_axis[-1]) + 1
-    if len(lam_axis) <= terms and len(lam_axis) <= WIDTH:
-        course = Course(len(lam_axis), np.resize(lam_axis, WIDTH), step_axis, True, everyone)
-        neighbours, table = _walk(moves, rows, course)
-        return neighbours, Factor.of(table, step_of * len(lam_axis) + lam_of)
-
-    neighbours, table = _walk(moves, rows, Course(terms, np.ones(0), step_axis, True, everyone))
-    order, weights = np.argsort(step_of, kind="stable"), np.empty((len(lams), len(table)))
-    ends = np.cumsum([0, *np.bincount(step_of)])
-    for place, length in enumerate(step_axis):
-        own, powers = slice(*ends[place : place + 2]), np.arange(length + 1)
-        lam = lams[order[own], None]
-        basis = lam**powers * (1.0 - lam) ** (length - powers)
-        np.matmul(basis, table[:, place * terms :][:, : length + 1].T, out=weights[own])
-    return neighbours, Factor.of(weights.T, np.argsort(order))
-
-
-def walk_in_full(
-    moves: Moves, rows: np.ndarray, lam: float, steps: int, follow: bool = True
-) -> np.ndarray:
-    """w at one setting, as starting users × all users."""
-    course = Course(1, np.full(WIDTH, float(lam)), np.array([steps]), follow, True)
-    return _walk(moves, rows, course)[1].reshape(len(rows), len(moves.per_appeal))
-
-
-class _Walkers(NamedTuple):
+class _Amounts(NamedTuple):
     """How much is on each user or item. A short walk visits few, so the others are never read."""
 
     amounts: np.ndarray
     visited: np.ndarray
 
+    @classmethod
+    def none(cls, rows: int) -> "_Amounts":
+        amounts = lane_rows(rows)
+        amounts[:] = 0
+        return cls(amounts, np.zeros(rows, bool))
 
-def _walk(moves: Moves, rows: np.ndarray, course: Course) -> tuple[Links, np.ndarray]:
-    """w has a row for each neighbour of each user, and a column for each wanted step and lane."""
-    # Made here since NumPy, unlike Numba, asks for large pages, which the system supplies faster.
-    table = np.empty((len(rows) * len(moves.per_appeal), len(course.steps) * course.lanes))
-    neighbours = _fill(table, moves, rows, course)
-    return neighbours, table[: neighbours.starts[-1]]
+
+class Walkers(threading.local):
+    """Walks from blocks of users. Each thread has its own room, which a walk leaves empty."""
+
+    def __init__(self, moves: Moves) -> None:
+        self.moves, users = moves, len(moves.per_appeal)
+        self._room = tuple(map(_Amounts.none, (users, users, len(moves.appeal))))
+
+    def weights(
+        self, rows: np.ndarray, lams: np.ndarray, steps: np.ndarray, everyone: bool
+    ) -> tuple[Links, Factor]:
+        """The neighbours of these users, and their w at each pair of lam and steps.
+
+        The steps must not fall. Either they are below ``WIDTH``, or at most ``WIDTH`` lams differ.
+        """
+        lam_axis, lam_of = np.unique(lams.astype(float), return_inverse=True)
+        step_axis, step_of = np.unique(steps, return_inverse=True)
+        terms = int(step_axis[-1]) + 1
+        if len(lam_axis) <= min(terms, WIDTH):
+            course = Course(len(lam_axis), np.resize(lam_axis, WIDTH), step_axis, True, everyone)
+            neighbours, table = self._walk(rows, course)
+            return neighbours, Factor.of(table, step_of * len(lam_axis) + lam_of)
+
+        neighbours, table = self._walk(rows, Course(terms, np.ones(0), step_axis, True, everyone))
+        weights = np.empty((len(lams), len(table)))
+        for place, length in enumerate(step_axis):
+            own, powers = (
+                slice(*np.searchsorted(steps, [length, length + 1])),
+                np.arange(length + 1),
+            )
+            basis = lams[own, None] ** powers * (1.0 - lams[own, None]) ** (length - powers)
+            np.matmul(basis, table[:, place * terms :][:, : length + 1].T, out=weights[own])
+        return neighbours, Factor.of(weights.T, np.arange(len(lams)))
+
+    def in_full(self, rows: np.ndarray, lam: float, steps: int, follow: bool = True) -> np.ndarray:
+        """w at one setting, as starting users × all users."""
+        course = Course(1, np.full(WIDTH, float(lam)), np.array([steps]), follow, True)
+        return self._walk(rows, course)[1].reshape(len(rows), len(self.moves.per_appeal))
+
+    def _walk(self, rows: np.ndarray, course: Course) -> tuple[Links, np.ndarray]:
+        """w has a row for each neighbour of each user, and a column for each step and lane."""
+        users, together = len(self.moves.per_appeal), WIDTH // course.lanes
+        table = np.empty((len(rows) * users, len(course.steps) * course.lanes))
+        others = np.empty(0 if course.everyone else len(table), np.uint32)
+        starts, now = np.zeros(len(rows) + 1, np.uint64), self._room[0]
+        found = np.zeros((len(course.steps), users, min(together, len(rows)) * course.lanes))
+        # A polynomial starts as 1 in its first lane.
+        lanes = np.arange(0, found.shape[2], 1 if len(course.lams) else course.lanes)
+        for first in range(0, len(rows), together):
+            tile = rows[first : first + together]
+            used = lanes[lanes < len(tile) * course.lanes]
+            now.amounts[tile[used // course.lanes], used], now.visited[tile] = 1, True
+            reached = _move(self.moves, course, self._room, found)
+            _collect(found, reached, course, Links(starts[first:][: len(tile) + 1], others), table)
+        return Links(starts, others[: starts[-1]]), table[: starts[-1]]
 
 
 @compiled
-def _fill(table: np.ndarray, moves: Moves, rows: np.ndarray, course: Course) -> Links:
-    users, lanes, wanted = len(moves.per_appeal), course.lanes, len(course.steps)
-    together = WIDTH // lanes
-    now, then, on_items = _nobody(users), _nobody(users), _nobody(len(moves.appeal))
-    found = np.zeros((wanted, users, min(together, len(rows)) * lanes))
-    lanes_found, starts = np.zeros(users, np.uint16), np.zeros(len(rows) + 1, np.uint64)
-    others = np.empty(0 if course.everyone else len(rows) * users, np.uint32)
-    entry = np.uint64(0)
-    for first in range(0, len(rows), together):
-        tile = rows[first : first + together]
-        for lane in range(len(tile) * lanes):
-            start = tile[lane // lanes]
-            now.amounts[start, lane] = len(course.lams) > 0 or lane % lanes == 0
-            now.visited[start] = True
-        _move(moves, course, now, then, on_items, found, lanes_found)
-
-        reached = np.flatnonzero(lanes_found | np.uint16(course.everyone)).astype(np.uint32)
-        for place in range(len(tile)):
-            own = ((1 << lanes) - 1) << place * lanes
-            for user in reached:
+def _collect(
+    found: np.ndarray, reached: np.ndarray, course: Course, neighbours: Links, table: np.ndarray
+) -> None:
+    """Empty ``found`` into the next rows of ``table``, one starting user after another."""
+    (starts, others), lanes, entry = neighbours, course.lanes, neighbours.starts[0]
+    for place in range(len(starts) - 1):
+        own = ((1 << lanes) - 1) << place * lanes
+        for user in range(np.uint64(len(reached))):
+            if course.everyone or reached[user] & own:
                 if not course.everyone:
-                    if not lanes_found[user] & own:
-                        continue
                     others[entry] = user
-                for step in range(wanted):
+                for step in range(len(found)):
                     for lane in range(lanes):
                         cell = step, user, np.uint64(place * lanes + lane)
                         table[entry, np.uint64(step * lanes + lane)], found[cell] = found[cell], 0
                 entry += np.uint64(1)
-            starts[first + place + 1] = entry
-        lanes_found[:] = 0
-    return Links(starts, others[:entry])
-
-
-@compiled
-def _nobody(rows: int) -> _Walkers:
-    amounts = lane_rows(rows)
-    for row in range(rows):
-        store(amounts, row, repeat(0.0))
-    return _Walkers(amounts, np.zeros(rows, np.bool_))
+        starts[place + 1] = entry
 
 
 @compiled
 def _move(
-    moves: Moves,
-    course: Course,
-    now: _Walkers,
-    then: _Walkers,
-    on_items: _Walkers,
-    found: np.ndarray,
-    lanes_found: np.ndarray,
-) -> None:
-    """Take all the steps of one tile, which leaves no walker anywhere."""
+    moves: Moves, course: Course, room: tuple[_Amounts, ...], found: np.ndarray
+) -> np.ndarray:
+    """Take all the steps of one tile. Returns a bit for each user and lane that has a w."""
+    (now, then, on_items), reached = room, np.zeros(len(moves.per_appeal), np.uint16)
     leaders, weights, wanted = moves.follow.links.starts, lane_rows(1), 0
     for step in range(1, course.steps[-1] + 1):
         steps_left = course.steps[-1] - step
@@ -168,12 +161,13 @@ def _move(
             if steps_left > 1:
                 _send(moves.collect, user, to_items, on_items)
             if step == course.steps[wanted]:
-                lanes_found[user] |= flagged(to_items > repeat(0.0))
+                reached[user] |= flagged(to_items > repeat(0.0))
                 store(weights, 0, to_items * repeat(moves.per_appeal[user]))
                 for lane in range(found.shape[2]):
                     found[wanted, user, lane] = weights[0, lane]
         wanted += step == course.steps[wanted]
         now, then = then, now
+    return reached
 
 
 @inlined
@@ -185,14 +179,14 @@ def _split(held: Any, lams: np.ndarray) -> tuple[Any, Any, Any]:
 
 
 @inlined
-def _take(walkers: _Walkers, row: int) -> Any:
+def _take(walkers: _Amounts, row: int) -> Any:
     held, walkers.visited[row] = load(walkers.amounts, row), False
     store(walkers.amounts, row, repeat(0.0))
     return held
 
 
 @inlined
-def _send(step: WeightedLinks, row: int, held: Any, target: _Walkers) -> None:
+def _send(step: WeightedLinks, row: int, held: Any, target: _Amounts) -> None:
     if flagged(held > repeat(0.0)):
         add_along(step, row, held, target.amounts)
         for link in range(step.links.starts[row], step.links.starts[row + 1]):

@@ -46,10 +46,10 @@ class ItemFactors(NamedTuple):
 
     @classmethod
     def of(
-        cls, table: np.ndarray, columns: np.ndarray, degrees: np.ndarray | None = None
+        cls, table: np.ndarray, columns: np.ndarray, keys: np.ndarray | None = None
     ) -> ItemFactors:
-        """From a row for each item. If g depends on ``degrees`` alone, it is kept once for each."""
-        keys = np.arange(len(table)) if degrees is None else degrees
+        """From a row for each item. Items with equal ``keys``, such as degrees, share one row."""
+        keys = np.arange(len(table)) if keys is None else keys
         _, examples, kinds = np.unique(keys, return_index=True, return_inverse=True)
         return cls(Factor.of(table[examples], columns), kinds.astype(np.uint32))
 
