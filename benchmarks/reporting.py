@@ -23,8 +23,7 @@ def command(
     @click.argument("names", nargs=-1, type=click.Choice(list(benchmarks)))
     @click.option("--save", is_flag=True, help="Replace these benchmarks' figures in the book.")
     def run(names: tuple[str, ...], save: bool) -> None:
-        kernels = {pool.get("architecture") for pool in threadpool_info()} - {None}
-        machine = f"{os.cpu_count()} {platform.machine()} cores, BLAS for {', '.join(kernels)}"
+        machine = this_machine()
         click.echo(machine)
         for name in names or benchmarks:
             rows = []
@@ -38,6 +37,11 @@ def command(
                 _save(topic, pd.DataFrame(rows), list(benchmarks))
 
     return run
+
+
+def this_machine() -> str:
+    kernels = {pool.get("architecture") for pool in threadpool_info()} - {None}
+    return f"{os.cpu_count()} {platform.machine()} cores, BLAS for {', '.join(map(str, kernels))}"
 
 
 def _save(topic: str, figures: pd.DataFrame, order: list[str]) -> None:

@@ -1,8 +1,9 @@
 """Every method and feature through each interface, to find what is slow for its size.
 
-Run as ``python -m benchmarks.survey [methods] [commands] [chapters] --data NAME,NAME``.
+Run as ``python -m benchmarks.survey [python] [commands] [chapters] --data NAME,NAME``.
 """
 
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,100 +14,100 @@ import click
 import pandas as pd
 
 import csnlib as csn
-from benchmarks.timing import CSN, process
+from benchmarks import features
+from benchmarks.reporting import this_machine
+from benchmarks.timing import CSN
 from csnlib.data.network import Network
-from csnlib.methods.registry import CLASS_NAMES, make_method
+from csnlib.publishing.parameters import read_parameters
+from csnlib.publishing.rerun import run_chapter
 from csnlib.resources import project_root
+from csnlib.study import pages
 
-DATA = "filmtrust,lastfm,epinions,friendfeed,ciao,epinions-crawl,300,3000,20000"
-Timings = Iterator[tuple[str, float]]
+DATA = "200,filmtrust,lastfm,friendfeed,epinions,ciao,12000,epinions-crawl"
+_FIVE = [0, 1, 2, 3, 4]
+#: With their defaults, the chapters take hours on the crawl.
+LIGHTER = {"splits": 1, "alphas": _FIVE, "betas": _FIVE, "cs": [0.5, 0.9], "ranks": [8, 32]}
+SUMMARIES = ("scorecard", "index")
+Jobs = Iterator[tuple[str, Callable[[], object]]]
 
 
 def _network(data: str) -> Network:
     """A number stands for a synthetic network with that many users."""
-    return csn.synthetic(int(data), 2 * int(data), seed=11) if data.isdigit() else csn.load(data)
+    return csn.synthetic(int(data), 2 * int(data), seed=12) if data.isdigit() else csn.load(data)
 
 
-def _seconds(call: Callable[[], object]) -> float:
-    """NaN if the data does not allow it, for want of a social layer or for size."""
-    start = time.perf_counter()
-    try:
-        call()
-    except csn.CsnError:
-        return float("nan")
-    return time.perf_counter() - start
+def python(data: str, folder: Path) -> Jobs:
+    """Calls, with the kernels loaded and the walk with restart not yet solved."""
+    tiny, network = _network("60"), _network(data)
+    for call in features.python_calls(tiny, features.write_files(tiny, folder)).values():
+        _timed(call)
+    yield from features.python_calls(network, features.write_files(network, folder)).items()
 
 
-def _python_calls(network: Network) -> dict[str, Callable[[], object]]:
-    split, tenths = network.split(), [step / 10 for step in range(11)]
-    calls = {name: partial(csn.evaluate, make_method(name), split) for name in CLASS_NAMES}
-    calls["hybrid, social=lout"] = partial(csn.evaluate, csn.Hybrid(social="lout"), split)
-    return {
-        **calls,
-        "split": network.split,
-        "hhp, each user": partial(csn.evaluate, csn.HHP(), split, per_user=True),
-        "hhp, L = 1000": partial(csn.evaluate, csn.HHP(), split, 1000),
-        "hhp, 11 settings": partial(csn.sweep, "hhp", split, lam=tenths),
-        "brw, 11 settings": partial(csn.sweep, "brw", split, lam=tenths),
-        "md, all lists with reasons": partial(csn.recommend, csn.MassDiffusion(), network),
-        "compare md with ucf": partial(csn.compare, split, ["md", "ucf"]),
-    }
-
-
-def methods(data: str) -> Timings:
-    """Python calls, with the kernels loaded."""
-    for call in _python_calls(_network("60")).values():
-        call()
-    for work, call in _python_calls(_network(data)).items():
-        yield work, _seconds(call)
-
-
-def commands(data: str) -> Timings:
+def commands(data: str, folder: Path) -> Jobs:
     """Whole processes, which read the network from CSV files."""
     network = _network(data)
-    with tempfile.TemporaryDirectory() as folder:
-        files = ["--ratings", f"{folder}/ratings.csv"]
-        network.links().to_csv(files[-1], index=False)
-        if network.has_social:
-            files += ["--social", f"{folder}/social.csv"]
-            network.social_links().to_csv(files[-1], index=False)
-        for work, more in {
-            "info": [],
-            "split": ["--out", f"{folder}/split"],
-            "evaluate --method md": [],
-            "evaluate --method hhp -p lam=0:1:0.1 --format csv": ["--out", f"{folder}/grid.csv"],
-            "recommend --method md": [],
-            "recommend --method md --format csv": [],
-            "compare --method md --method ucf --splits 1": [],
-        }.items():
-            yield f"csn {work}", process([*CSN, *work.split(), *files, *more]).seconds
+    files = [f"--{name}={path}" for name, path in features.write_files(network, folder).items()]
+    for work, arguments in features.command_lines(network, folder).items():
+        yield work, partial(_run, [*CSN, *arguments, *files])
 
 
-def chapters(data: str) -> Timings:
-    """``csn run`` of each chapter that takes data sets."""
-    for page in sorted(Path(project_root(), "book").glob("*.md")):
-        if not data.isdigit() and "\ndatasets = " in page.read_text(encoding="utf-8"):
-            with tempfile.TemporaryDirectory() as folder:
-                run = [*CSN, "run", page.stem, "-p", f"datasets={data}", "--out", folder]
-                yield f"csn run {page.stem}", process(run).seconds
+def _run(command: list[str]) -> None:
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise csn.CsnError(done.stderr)
 
 
-PARTS = {each.__name__: each for each in (methods, commands, chapters)}
+def chapters(data: str, folder: Path) -> Jobs:
+    """Each chapter in a kernel of its own, in reading order, sharing results as in a build."""
+    source = features.write_files(_network(data), folder) if data.isdigit() else {"datasets": data}
+    for page in sorted(pages.chapters(), key=lambda page: page in SUMMARIES):
+        declared = read_parameters(page)
+        given = {name: value for name, value in (LIGHTER | source).items() if name in declared}
+        yield page, partial(run_chapter, page, given, folder / page, results=folder / "results")
+
+
+def _timed(job: Callable[[], object]) -> tuple[float | None, str]:
+    """The seconds, or why the data does not allow the job. A fault is no refusal, and stops all."""
+    start = time.perf_counter()
+    try:
+        job()
+    except csn.CsnError as error:
+        if "Traceback" in str(error):
+            raise
+        return None, " ".join(str(error).split())
+    return time.perf_counter() - start, ""
+
+
+def _save(rows: pd.DataFrame) -> None:
+    path = project_root() / "data" / "timings" / "survey.csv"
+    rows = pd.concat([pd.read_csv(path), rows]) if path.exists() else rows
+    rows = rows.drop_duplicates(["interface", "data", "work"], keep="last")
+    rows.to_csv(path, index=False, float_format="%.3g")
+
+
+PARTS = {each.__name__: each for each in (python, commands, chapters)}
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--data", default=DATA, show_default=True, help="Names, or synthetic users.")
-def main(parts: tuple[str, ...], data: str) -> None:
-    """Print seconds, with a column for each data set. All of it takes hours."""
-    seconds: dict[str, dict[str, float]] = {}
+@click.option("--save", is_flag=True, help="Replace these timings in the book.")
+def main(parts: tuple[str, ...], data: str, save: bool) -> None:
+    """Print the seconds of each job. All of it takes over an hour, on an idle machine."""
     for name in data.split(","):
-        column = seconds.setdefault(f"synthetic {name}" if name.isdigit() else name, {})
+        users, items = _network(name).ratings.shape
+        label = f"synthetic-{name}" if name.isdigit() else name
         for part in parts or PARTS:
-            for work, taken in PARTS[part](name):
-                column[work] = taken
-                click.echo(f"{name}, {work}: {taken:.3g} s", err=True)
-    click.echo(pd.DataFrame(seconds).to_string(float_format="{:.2f}".format, na_rep="–"))
+            rows = []
+            with tempfile.TemporaryDirectory() as folder:
+                for work, job in PARTS[part](name, Path(folder)):
+                    seconds, refusal = _timed(job)
+                    click.echo(f"{label}, {part}, {work}: {refusal or f'{seconds:.3g} s'}")
+                    rows.append({"work": work, "seconds": seconds})
+            if save:
+                shared = {"interface": part, "data": label, "users": users, "items": items}
+                _save(pd.DataFrame(rows).assign(**shared, machine=this_machine()))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from csnlib.evaluation.definitions import TOLERANCE
 from csnlib.evaluation.leaders import floor_of, reaching
 from csnlib.evaluation.task import Task
 from csnlib.evaluation.ties import half_bits, shuffled
-from csnlib.lanes import WIDTH, compiled, flagged, lane_rows, load, lowest_bit, store
+from csnlib.lanes import WIDTH, compiled, flagged, inlined, lane_rows, load, lowest_bit, store
 from csnlib.methods.tiles import Lanes, Tile, read_items, row_of, scores_at
 
 
@@ -41,20 +41,35 @@ def write_lists(
                 for place in range(length):
                     listed[place] = leaders[members[lane, place]]
                 continue
-            own, filled, tied = members[lane, : sizes[lane]], 0, 0
-            for place in own:
-                score, item = scores[place, lane], leaders[place]
-                if score > cut * (1 + TOLERANCE * np.sign(cut)) and score != 0:
-                    listed[filled] = item
-                    filled += 1
-                elif score != 0:
-                    own[tied] = item
-                    tied += 1
+            own = members[lane, : sizes[lane]]
+            filled, tied = _list_untied(own, scores, lane, leaders, cut, listed)
             if cut <= 0:
                 filled += _draw_zeros(tile, lane, task, user, listed[filled:])
             _draw_tied(own[:tied], task.keys[user], half_bits(task.items), listed[filled:])
         end -= length
     return longest
+
+
+@inlined
+def _list_untied(
+    places: np.ndarray,
+    scores: np.ndarray,
+    lane: int,
+    leaders: np.ndarray,
+    cut: float,
+    listed: np.ndarray,
+) -> tuple[int, int]:
+    """List the leaders above the cut, and write those at it over ``places``. Counts both."""
+    filled = tied = 0
+    for place in places:
+        score, item = scores[place, lane], leaders[place]
+        if score > cut * (1 + TOLERANCE * np.sign(cut)) and score != 0:
+            listed[filled] = item
+            filled += 1
+        elif score != 0:
+            places[tied] = item
+            tied += 1
+    return filled, tied
 
 
 @compiled

@@ -62,10 +62,12 @@ class Share(NamedTuple):
 def block_shares(work: Pass, rows: np.ndarray) -> list[Share]:
     """Rank a block, and sum its users' metrics."""
     weights = _weights(work, rows)[..., None, None]
-    return [
-        Share(settings, np.nansum(weights * user_metrics(work, rows, ranked), 1), ranked.lists)
-        for settings, ranked in work.rank(rows)
-    ]
+    shares = []
+    for settings, ranked in work.rank(rows):
+        # A running sum takes the users in order, whatever the number of settings beside them.
+        running = np.nancumsum(weights * user_metrics(work, rows, ranked), 1)
+        shares.append(Share(settings, running[:, -1].copy(), ranked.lists))
+    return shares
 
 
 @dataclass

@@ -37,7 +37,8 @@ class Bundles(NamedTuple):
         of_item = (np.cumsum(leads) - 1)[first]
         members = csr_array((np.ones(items, bool), (of_item, np.arange(items))))
         numbers = of_item, np.flatnonzero(leads), np.diff(members.indptr)
-        return cls(*(each.astype(np.uint32) for each in numbers), Links.of(members))
+        of_item, first_items, sizes = (each.astype(np.uint32) for each in numbers)
+        return cls(of_item, first_items, sizes, Links.of(members))
 
     def agree_on(self, kinds: np.ndarray) -> bool:
         """Whether each bundle's items are of one kind, if items have kinds."""

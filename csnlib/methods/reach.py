@@ -48,7 +48,8 @@ class Layer(NamedTuple):
     @classmethod
     def of(cls, ratings: csr_array, apart: bool = False) -> Layer:
         bundles = Bundles.of(ratings, apart)
-        links, count = Links.of(ratings[:, bundles.first_items]), len(bundles.sizes)
+        count = len(bundles.sizes)
+        links = Links.of(ratings[:, bundles.first_items] if count < ratings.shape[1] else ratings)
         return cls(bundles, links, _arrange(np.arange(ratings.shape[0]), links, count))
 
 

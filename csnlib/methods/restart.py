@@ -114,7 +114,9 @@ def _solve(system: _System, sources: np.ndarray, share: float) -> np.ndarray:
     """x for each source, whose e is ``share`` at that user."""
     core, inverse, fringe, returns, pushes, ((starts, others), chances) = system
     users = len(core) + len(fringe)
-    solution, state, restart = np.empty((len(sources), users)), lane_rows(users), lane_rows(users)
+    solution, state = np.empty((len(sources), users)), lane_rows(users)
+    # A single sweep may write each x over its e.
+    restart = state if len(core) else lane_rows(users)
     for first in range(0, len(sources), WIDTH):
         lanes = min(WIDTH, len(sources) - first)
         for user in range(users):
@@ -147,7 +149,9 @@ def _solve(system: _System, sources: np.ndarray, share: float) -> np.ndarray:
                     total = total + repeat(chances[link]) * load(state, others[link])
                 moved |= 0 if len(core) else flagged(total > load(state, user))
                 store(state, user, total)
-        for user in range(users):
+        # Pieces that fit the fastest cache are read once for each lane.
+        for piece in range(0, users, 128):
             for lane in range(lanes):
-                solution[first + lane, user] = state[user, lane]
+                for user in range(np.uint64(piece), np.uint64(min(piece + 128, users))):
+                    solution[first + lane, user] = state[user, lane]
     return solution

@@ -115,7 +115,7 @@ def fill_tile(tile: Tile, weights: Weights, plan: list[Lanes], number: int) -> N
 @inlined
 def row_of(tile: Tile, item: int) -> int:
     """The row that holds an item's scores."""
-    return tile.reach.row_of_bundle[tile.bundles.of_item[item]]  # type: ignore[no-any-return]
+    return tile.reach.row_of_bundle[tile.bundles.of_item[item]]
 
 
 @inlined

@@ -119,28 +119,34 @@ class Walkers(threading.local):
 def _collect(
     found: np.ndarray, reached: np.ndarray, course: Course, neighbours: Links, table: np.ndarray
 ) -> None:
-    """Empty ``found`` into the next rows of ``table``, one starting user after another."""
-    (starts, others), lanes, entry = neighbours, course.lanes, neighbours.starts[0]
-    for place in range(len(starts) - 1):
-        own = ((1 << lanes) - 1) << place * lanes
-        for user in range(np.uint64(len(reached))):
-            if course.everyone or reached[user] & own:
+    """Empty ``found`` into the next rows of ``table``, and list whose rows they are."""
+    (starts, others), lanes = neighbours, np.uint64(course.lanes)
+    own = np.empty(len(starts) - 1, np.uint16)
+    for place in range(len(own)):
+        own[place], entries = ((1 << course.lanes) - 1) << place * course.lanes, np.uint64(0)
+        for bits in reached:
+            entries += np.uint64(bits & own[place] != 0)
+        starts[place + 1] = starts[place] + entries
+    free = starts.copy()
+    for user in range(np.uint64(len(reached))):
+        for place in range(np.uint64(len(own) if reached[user] else 0)):
+            if reached[user] & own[place]:
+                entry, free[place] = free[place], free[place] + np.uint64(1)
                 if not course.everyone:
                     others[entry] = user
-                for step in range(len(found)):
+                for step in range(np.uint64(len(found))):
                     for lane in range(lanes):
-                        cell = step, user, np.uint64(place * lanes + lane)
-                        table[entry, np.uint64(step * lanes + lane)], found[cell] = found[cell], 0
-                entry += np.uint64(1)
-        starts[place + 1] = entry
+                        cell = step, user, place * lanes + lane
+                        table[entry, step * lanes + lane], found[cell] = found[cell], 0
 
 
 @compiled
 def _move(
     moves: Moves, course: Course, room: tuple[_Amounts, ...], found: np.ndarray
 ) -> np.ndarray:
-    """Take all the steps of one tile. Returns a bit for each user and lane that has a w."""
-    (now, then, on_items), reached = room, np.zeros(len(moves.per_appeal), np.uint16)
+    """Take all the steps of one tile. Returns a bit for each user and lane whose w is wanted."""
+    now, then, on_items = room
+    reached = np.full(len(moves.per_appeal), course.everyone * ((1 << WIDTH) - 1), np.uint16)
     leaders, weights, wanted = moves.follow.links.starts, lane_rows(1), 0
     for step in range(1, course.steps[-1] + 1):
         steps_left = course.steps[-1] - step

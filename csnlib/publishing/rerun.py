@@ -29,15 +29,25 @@ FILE_PARAMETERS = ("ratings", "social")
 PACKAGES = ("csnlib", "numpy", "scipy", "pandas", "numba", "matplotlib")
 
 
-def run_chapter(page: str, given: Mapping[str, Any], out: Path, *, recorded: bool = False) -> None:
-    """Leave the notebook, a web page, the figures, the tables and a manifest in `out`."""
+def run_chapter(
+    page: str,
+    given: Mapping[str, Any],
+    out: Path,
+    *,
+    recorded: bool = False,
+    results: Path | None = None,
+) -> None:
+    """Leave the notebook, a web page, the figures, the tables and a manifest in `out`.
+
+    Runs that name the same `results` folder share their experiments, as the pages of a build do.
+    """
     declared = read_parameters(page)
     defaults = {name: parameter.default for name, parameter in declared.items()}
     changed = _checked(declared, given)
     notebook = twin(page, nowhere)
     _inject(notebook, changed)
     with replacing(out, "run") as draft, TemporaryDirectory() as temporary:
-        results = Path(temporary)
+        results = results or Path(temporary)
         execute(
             {page: notebook}, results, recorded=recorded, environment={"CSN_OUTPUT": str(draft)}
         )

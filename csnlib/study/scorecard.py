@@ -1,13 +1,16 @@
 """The verdicts on both papers, gathered and shown."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from csnlib.study import show, style, tables
+from csnlib.study.beyond import tuned
 from csnlib.study.foundations import datasets
 from csnlib.study.foundations.experiments import statistics
 from csnlib.study.paper1 import scorecard as paper1
+from csnlib.study.paper1.design import EXPONENTS
 from csnlib.study.paper2 import scorecard as paper2
 from csnlib.study.published import PAPER_DATASETS, printed, published_numbers
 from csnlib.study.record import Sources, names
@@ -26,20 +29,42 @@ PAPERS = {1: paper1, 2: paper2}
 BADGE_TONES = dict(zip(VERDICTS, ("success", "warning", "danger", "light"), strict=True))
 
 
-def claims(sources: Sources, *, seed: int = 0, papers: Sequence[int] = (1, 2)) -> pd.DataFrame:
+class Designs(NamedTuple):
+    """The design of each part of the book."""
+
+    hybrid: paper1.Design
+    walk: paper2.Design
+    beyond: tuned.Design
+
+    @classmethod
+    def of(
+        cls,
+        seed: int = 0,
+        splits: int = 0,
+        alphas: Sequence[float] = EXPONENTS,
+        betas: Sequence[float] = EXPONENTS,
+    ) -> "Designs":
+        """With 0 ``splits``, each part keeps the number that its chapters use."""
+        shared: dict[str, Any] = {"seed": seed} | ({"splits": splits} if splits else {})
+        return cls(
+            paper1.Design(alphas, betas, **shared), paper2.Design(**shared), tuned.Design(**shared)
+        )
+
+
+def claims(sources: Sources, designs: Designs, papers: Sequence[int] = (1, 2)) -> pd.DataFrame:
     """Every claim on every data set, with its verdict and evidence."""
     return pd.concat(
-        claim_verdicts(paper, PAPERS[paper].findings(sources, seed=seed), names(sources))
+        claim_verdicts(paper, PAPERS[paper].findings(sources, designs[paper - 1]), names(sources))
         for paper in papers
     )
 
 
-def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
+def numbers(sources: Sources, designs: Designs) -> pd.DataFrame:
     """Every published number of the chosen data sets, with ours and a verdict."""
     shared = datasets.numbers(statistics(sources))
     frames = [
         number_verdicts(
-            published_numbers(paper), pd.concat([shared, part.numbers(sources, seed=seed)])
+            published_numbers(paper), pd.concat([shared, part.numbers(sources, designs[paper - 1])])
         )
         for paper, part in PAPERS.items()
     ]

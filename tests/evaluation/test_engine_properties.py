@@ -1,5 +1,6 @@
 """The engine against plain NumPy on seeded random networks, and what must not change a result."""
 
+from dataclasses import dataclass
 from itertools import combinations
 
 import numba
@@ -12,6 +13,9 @@ import csnlib as csn
 from csnlib.evaluation import passes, sweeps
 from csnlib.evaluation.counting import sort_lanes
 from csnlib.evaluation.lists import top_lists
+from csnlib.methods.base import Method
+from csnlib.methods.bundles import Bundles
+from csnlib.methods.weights import Weights
 
 LENGTHS = [1, 4, 30, 200]
 # Short and long lists are found in different ways.
@@ -105,6 +109,45 @@ def test_a_sparse_network_gives_each_user_a_reach_of_their_own(kind, grid):
         assert results.loc[number, list(expected)].to_dict() == pytest.approx(expected, abs=1e-12)
 
 
+def long_tailed_split(seed):
+    """Most items have one collector, and a few users have dozens of those."""
+    network = plain.random_network(seed)
+    owners = np.random.default_rng(seed).choice(network.users[:12], 200, p=np.arange(1, 13) / 78)
+    lone = pd.DataFrame({"user": owners, "item": [f"lone {n}" for n in range(200)]})
+    links = pd.concat([network.links(), lone])
+    return csn.Network.from_links(links, network.social_links()).split(0.3, seed)
+
+
+@pytest.mark.parametrize("lengths", SHORT_AND_LONG)
+@pytest.mark.parametrize(("kind", "grid"), GRIDS)
+def test_items_with_one_collector_rank_as_if_each_stood_alone(kind, grid, lengths):
+    split = long_tailed_split(len(lengths))
+    assert Bundles.of(split.train.ratings).sizes.max() > 10
+    results = csn.sweep(kind, split, lengths=lengths, **grid)
+    methods = sweeps.settings_grid(kind, grid)
+    for number in {0, len(methods) // 2, len(methods) - 1}:
+        rows = results.iloc[number * len(lengths) :][: len(lengths)]
+        check(methods[number], plain.scores(methods[number], split.train), split, rows)
+
+
+def test_items_with_one_collector_keep_factors_of_their_own():
+    split = long_tailed_split(0)
+    users, items = split.test.shape
+    prices = np.random.default_rng(0).integers(1, 4, (items, 1)).astype(float)
+
+    @dataclass(frozen=True)
+    class Takings(Method):
+        name = "takings"
+
+        @classmethod
+        def scorer(cls, methods, network):
+            return lambda rows: [Weights.from_dense([0], np.ones((len(rows), users, 1)), prices)]
+
+    scores = np.tile(split.train.item_degrees * prices[:, 0], (users, 1))
+    np.testing.assert_array_equal(Takings().fit(split.train).scores(range(users)), scores)
+    check(Takings(), scores, split, csn.evaluate(Takings(), split, LENGTHS))
+
+
 def test_lanes_of_any_length_are_sorted():
     random = np.random.default_rng(0)
     for rows in [*range(70), 243, 1000, 4097]:
@@ -166,7 +209,7 @@ def test_methods_and_splits_come_back_in_the_order_given():
     assert results.split.tolist() == [4] * 4 + [1] * 4
     assert list(results)[:6] == ["method", "split", "length", "lam", "steps", "precision"]
     alone = csn.evaluate(methods[3], network.split(seed=1))
-    assert results.auc[7] == pytest.approx(alone.auc[0], rel=1e-13)
+    assert results.auc[7] == alone.auc[0]
 
 
 def test_a_grid_of_a_billion_settings_is_refused():

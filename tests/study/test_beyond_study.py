@@ -96,7 +96,7 @@ def test_without_a_social_layer_nothing_is_said_of_one(network, said):
     alone = replace(network, social=None)
     report.social_controls(experiments.social_controls(alone, Design()))
     assert said == [report.NO_SOCIAL_LAYER]
-    (sentence,) = headlines(alone)
+    (sentence,) = headlines(alone, Design())
     assert "synthetic data" in sentence
     assert "paper 1" not in sentence
 

@@ -52,7 +52,10 @@ def test_each_published_number_stands_once():
 def test_the_record_has_five_splits_of_ours_for_every_number_on_epinions(monkeypatch):
     monkeypatch.setenv("CSN_RECORDED", "1")
     published = published_numbers(1).query("dataset == 'epinions' and source != 'Table 1'")
-    ours = [datasets.numbers(experiments.statistics("epinions")), scorecard.numbers("epinions")]
+    ours = [
+        datasets.numbers(experiments.statistics("epinions")),
+        scorecard.numbers("epinions", Design()),
+    ]
     verdicts = number_verdicts(published, pd.concat(ours))
     exact = verdicts["source"] == "Section 2.1"
     assert verdicts.loc[exact, "ours"].tolist() == [7, 7, 26]
@@ -151,7 +154,7 @@ def test_the_halves_of_the_pairs_share_the_middle_bin():
 
 
 def test_synthetic_data_tests_every_claim_and_meets_no_published_value(said):
-    findings = scorecard.design_findings("synthetic", SMALL)
+    findings = scorecard.findings("synthetic", SMALL)
     assert sorted(found.claim for found in findings) == sorted(published_claims(1)["claim"])
     grid, repeats = grids.hybrid_grid("synthetic", SMALL), grids.hybrid_repeats("synthetic", SMALL)
     grid_plots.heat_maps(grid, "precision", 10)
@@ -181,5 +184,5 @@ def test_friendfeed_fills_in_with_its_social_file(monkeypatch, tmp_path, said, h
     assert "0.0301" in said[3]
     cells = tables.optima_beside_published(grid, repeats).dropna(subset="published")
     assert len(cells) == 30
-    assert len(scorecard.design_findings(name, SMALL)) == (17 if has_social else 3)
+    assert len(scorecard.findings(name, SMALL)) == (17 if has_social else 3)
     np.testing.assert_array_equal(cells["ours"].notna(), has_social | (cells["beta"] == 0))

@@ -113,7 +113,7 @@ def test_without_a_social_layer_the_rest_is_shown_and_nothing_is_published(said)
     page = " ".join(said)
     assert "needs the social file" in page and ">UCF<" in page
     assert "Biased walk" not in page and "Published" not in page
-    judged = scorecard.claims(network, papers=[2])
+    judged = scorecard.claims(network, scorecard.Designs.of(), papers=[2])
     assert set(judged["verdict"]) == {"not testable here"}
 
 
@@ -123,7 +123,7 @@ def test_friendfeed_fills_in_once_its_social_file_is_there(monkeypatch, tmp_path
     monkeypatch.setattr(record, "record_folder", lambda: tmp_path)
     results = experiments.method_table("friendfeed", experiments.Design())
     assert findings.table_verdicts(results)["ours"].notna().all()
-    judged = scorecard.claims("friendfeed", papers=[2])
+    judged = scorecard.claims("friendfeed", scorecard.Designs.of(), papers=[2])
     assert len(judged) == len(published_claims(2))
     assert not judged["evidence"].str.contains("social layer").any()
 

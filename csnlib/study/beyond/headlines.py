@@ -11,14 +11,14 @@ from csnlib.study.record import Sources, choose_data, names
 _MORE = {"better": "more", "worse": "fewer", "unclear": "not clearly more or fewer"}
 
 
-def headlines(sources: Sources) -> list[str]:
+def headlines(sources: Sources, design: Design) -> list[str]:
     """Up to three Markdown sentences on the first source, from the chapters' own experiments."""
     source = choose_data(sources)[:1]
     (dataset,) = names(source)
     place = wording.place(dataset)
     sentences = []
 
-    gains = social_controls(source, Design())
+    gains = social_controls(source, design)
     if len(gains):
         real = with_gains(gains.query("layer == 'real' and metric == 'precision'"))
         over_none = real[real["against"] == "none"]
@@ -33,7 +33,7 @@ def headlines(sources: Sources) -> list[str]:
             f"On {place}, with fair tuning, [the social layer](social-controls.md) {effect}."
         )
 
-    margins = with_gains(auto_margins(source, Design()))
+    margins = with_gains(auto_margins(source, design))
     paper = margins[margins["reference"] == PAPER_HYBRID]
     row = paper.iloc[0] if len(paper) else best_baseline(margins).iloc[0]
     rival = "paper 1’s method" if len(paper) else name(row["reference"])
@@ -44,7 +44,7 @@ def headlines(sources: Sources) -> list[str]:
     )
 
     if len(gains):
-        cold = with_gains(cold_start(source, Design()))
+        cold = with_gains(cold_start(source, design))
         row = cold[(cold["method"] == COLD_AUTO) & (cold["known"] == 0)].iloc[0]
         sentences.append(
             f"For [users with friends but no items](cold-start.md) on {place}, auto has "

@@ -29,9 +29,8 @@ def _long(results: pd.DataFrame, cases: list[str]) -> pd.DataFrame:
     return ours.drop_duplicates([*cases, "split", "length", "quantity"])
 
 
-def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
+def numbers(sources: Sources, design: Design) -> pd.DataFrame:
     """Ours for every number but those that describe the data, as ``number_verdicts`` takes them."""
-    design = Design(seed=seed)
     cold = degrees.cold_shares(sources, design).rename(
         columns={"social": "case", "cold_share": "ours"}
     )
@@ -43,13 +42,8 @@ def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
     return pd.concat(frames, ignore_index=True)[[*KEY, "split", "ours"]].dropna(subset="ours")
 
 
-def findings(sources: Sources, *, seed: int = 0) -> list[Finding]:
-    """The verdict on each claim at the book's defaults, for each data set that can test it."""
-    return design_findings(sources, Design(seed=seed))
-
-
-def design_findings(sources: Sources, design: Design) -> list[Finding]:
-    """The verdict on each claim under any design."""
+def findings(sources: Sources, design: Design) -> list[Finding]:
+    """The verdict on each claim, for each data set that can test it."""
     grid = grids.with_social(grids.hybrid_grid(sources, design))
     cells = grid[grid["length"] == design.length]
     named = grids.by_role(grid, grids.hybrid_repeats(sources, design), design.length)

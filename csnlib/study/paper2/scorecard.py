@@ -5,13 +5,13 @@ import pandas as pd
 from csnlib.study.foundations import datasets
 from csnlib.study.paper2 import experiments
 from csnlib.study.paper2 import findings as judge
+from csnlib.study.paper2.experiments import Design
 from csnlib.study.record import Sources
 from csnlib.study.verdicts import Finding
 
 
-def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
-    """Our value for each of paper 2's numbers but Table 1, on 80/20 splits."""
-    design = experiments.Design(seed=seed)
+def numbers(sources: Sources, design: Design) -> pd.DataFrame:
+    """Our value for each of paper 2's numbers but Table 1."""
     small = judge.small_degree_share(experiments.training_degrees(sources, design))
     tables = judge.table_numbers(experiments.method_table(sources, design))
     return pd.concat(
@@ -19,9 +19,8 @@ def numbers(sources: Sources, *, seed: int = 0) -> pd.DataFrame:
     )
 
 
-def findings(sources: Sources, *, seed: int = 0) -> list[Finding]:
+def findings(sources: Sources, design: Design) -> list[Finding]:
     """The verdict on each of paper 2's claims, for each data set that allows one."""
-    design = experiments.Design(seed=seed)
     results = experiments.method_table(sources, design)
     gains = experiments.walk_gains(sources, design)
     return [
@@ -32,5 +31,5 @@ def findings(sources: Sources, *, seed: int = 0) -> list[Finding]:
         *judge.accuracy(gains),
         *judge.degree_effects(gains),
         *judge.diversity(results, experiments.reciprocity_control(sources, design)),
-        *datasets.random_sample(sources, seed=seed),
+        *datasets.random_sample(sources, seed=design.seed),
     ]
