@@ -4,7 +4,7 @@ import pytest
 
 import csnlib as csn
 from csnlib.study.discrepancies import auc, cold_items, small_degrees
-from csnlib.study.discrepancies.comparing import against_published
+from csnlib.study.discrepancies.comparing import against_published, where_published
 from csnlib.study.paper1.degrees import PANELS
 
 
@@ -25,6 +25,15 @@ def test_the_exact_reading_is_the_librarys_auc():
     assert ours[auc.EXACT] == pytest.approx(result.auc)
     absent_as_zero = ours["candidates", "half", "all users, absent 0"]
     assert absent_as_zero == pytest.approx(result.auc * result.users / 60)
+
+
+def test_only_the_papers_data_sets_are_experimented_on():
+    def listed(sources, seed):
+        return pd.DataFrame({"dataset": sources, "seed": seed})
+
+    mixed = where_published(listed, ["ciao", "epinions", csn.synthetic(users=60)], 3)
+    assert mixed.to_dict("list") == {"dataset": ["epinions"], "seed": [3]}
+    assert where_published(pytest.fail, ["ciao"], 3).empty
 
 
 def test_cold_counts_by_hand():

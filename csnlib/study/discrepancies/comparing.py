@@ -1,10 +1,23 @@
 """Setting several readings of one experiment beside the published numbers."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 import pandas as pd
 
 from csnlib.study import show
-from csnlib.study.published import KEY, published_numbers, with_complete_key
+from csnlib.study.published import KEY, PAPER_DATASETS, published_numbers, with_complete_key
+from csnlib.study.record import Source, names
 from csnlib.study.verdicts import number_verdicts
+
+
+def where_published(
+    experiment: Callable[..., pd.DataFrame], sources: Sequence[Source], *arguments: Any
+) -> pd.DataFrame:
+    """The experiment on the papers' data sets alone. On others it would have nothing to show."""
+    named = zip(sources, names(sources), strict=True)
+    used = [source for source, name in named if name in PAPER_DATASETS]
+    return experiment(used, *arguments) if used else pd.DataFrame()
 
 
 def against_published(paper: int, ours: pd.DataFrame) -> pd.DataFrame:

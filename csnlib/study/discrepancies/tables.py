@@ -7,7 +7,7 @@ from csnlib.study.discrepancies.comparing import against_published, concerns
 from csnlib.study.foundations.datasets import COUNTS
 from csnlib.study.paper1.design import METRICS
 from csnlib.study.paper2.findings import table_verdicts
-from csnlib.study.published import PAPER_DATASETS, published_numbers
+from csnlib.study.published import published_numbers
 from csnlib.study.style import label
 from csnlib.study.verdicts import DIFFERS, REPRODUCED, interval
 from csnlib.study.wording import count, say_for_each
@@ -33,10 +33,10 @@ def _nearer(rows: pd.DataFrame, reading: str) -> str:
 
 
 def split_share(stated: pd.DataFrame, other: pd.DataFrame) -> None:
+    if not concerns(stated):
+        return
     readings = {"90/10": _baselines(stated), "80/20": _baselines(other)}
     rows = pd.concat(readings, names=["reading"]).reset_index("reading").reset_index(drop=True)
-    if not concerns(rows):
-        return
     caption = f"MD in paper 2, and our mean over {rows['splits'].max()} splits of each kind."
     _side_by_side(rows[rows["case"] == "md"], ["dataset"], "split-share", caption)
     far = {name: sum(found["verdict"] == DIFFERS) for name, found in readings.items()}
@@ -49,6 +49,8 @@ def split_share(stated: pd.DataFrame, other: pd.DataFrame) -> None:
 
 
 def ucf_recall(results: pd.DataFrame) -> None:
+    if not concerns(results):
+        return
     rows = _baselines(results).query("dataset == 'friendfeed' and case == 'ucf'")
     if not concerns(rows):
         return
@@ -112,25 +114,25 @@ def least_degree(degrees: pd.DataFrame) -> None:
 
 
 def hhp_peak(curves: pd.DataFrame, peaks: pd.DataFrame) -> None:
-    hhp = curves[(curves["method"] == "hhp") & curves["dataset"].isin(PAPER_DATASETS)]
-    if not concerns(hhp):
+    if not concerns(curves):
         return
+    hhp = curves[curves["method"] == "hhp"]
     table = hhp.pivot_table("auc", "parameter", "dataset").rename_axis("lam")
     show.table(table, anchor="hhp-peak", caption="The exact AUC of HHP, on one split.")
     sentence = "The peak is at λ = {peak:g}. On further splits, its lead over λ = {end:g} is {0}."
     say_for_each(
-        peaks.query("method == 'hhp' and dataset in @PAPER_DATASETS"),
+        peaks.query("method == 'hhp'"),
         lambda rows: sentence.format(interval(rows.iloc[0]), **rows.iloc[0]),
     )
 
 
 def training_links(results: pd.DataFrame) -> None:
+    if not concerns(results):
+        return
     # Without AUC, which is off for a reason of its own.
     metrics = [metric for metric in METRICS if metric != "auc"]
     ours = results.melt(["dataset", "method", "training", "split"], metrics, "quantity", "ours")
     rows = against_published(1, ours.rename(columns={"method": "case", "training": "reading"}))
-    if not concerns(rows):
-        return
     caption = (
         f"Paper 1's Tables 3–4, and our means over {rows['splits'].max()} splits, by the share of "
         "links trained on."
