@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import numba
@@ -26,8 +27,15 @@ class Workers(Protocol):
 def in_threads(
     function: BlockFunction[Result], work: Pass, blocks: list[np.ndarray]
 ) -> Iterator[Result]:
-    """Run blocks on this machine, in as many threads as ``NUMBA_NUM_THREADS`` says."""
+    """Run a pass's blocks on this machine."""
     work.prepare()
+    yield from threaded(partial(function, work), blocks)
+
+
+def threaded(
+    function: Callable[[np.ndarray], Result], blocks: list[np.ndarray]
+) -> Iterator[Result]:
+    """Each block's result, from as many threads as ``NUMBA_NUM_THREADS`` says."""
     # Until glibc has freed an array this large, it gives each block's memory back to the system,
     # and fetching it again doubles the time on a large network.
     np.empty(32_000_000, np.uint8)
@@ -36,7 +44,7 @@ def in_threads(
     try:
         # The blocks already fill the cores, so BLAS's own threads would only compete with them.
         with threadpool_limits(1, "blas"):
-            yield from in_order((pool.submit(function, work, rows) for rows in blocks), 3 * threads)
+            yield from in_order((pool.submit(function, rows) for rows in blocks), 3 * threads)
     finally:
         pool.shutdown(cancel_futures=True)
 

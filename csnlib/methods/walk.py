@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -73,13 +74,15 @@ class BiasedRandomWalk(Method):
 class _FittedWalk(Fitted):
     method: BiasedRandomWalk
 
+    @cached_property
+    def _walkers(self) -> Walkers:
+        social = social_or_empty(self.network, self.network.has_social)
+        return Walkers(self.method.moves(self.network, social))
+
     def reasons(self, rows: np.ndarray) -> list[Part]:
         """A path counts for the social layer if it crosses at least one social link."""
         (whole,) = super().reasons(rows)
-        moves = self.method.moves(
-            self.network, social_or_empty(self.network, self.network.has_social)
-        )
-        by_items = Walkers(moves).in_full(rows, self.method.lam, self.method.steps, follow=False)
+        by_items = self._walkers.in_full(rows, self.method.lam, self.method.steps, follow=False)
         return [
             whole._replace(layer="item", weights=by_items),
             whole._replace(layer="social", weights=whole.weights - by_items),

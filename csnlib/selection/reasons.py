@@ -1,54 +1,91 @@
 """Why an item is in a list: the layer and the users that gave most of its score."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
-from csnlib.data.network import Network
-from csnlib.lanes import Links, compiled
-from csnlib.methods.base import Part
+from csnlib.evaluation.workers import threaded
+from csnlib.lanes import WIDTH, Links, compiled
+from csnlib.methods.base import Fitted
 
 NAMED_USERS = 3
 COLUMNS = ["layer", "social_share", "because"]
+_USERS_PER_BLOCK = 2 * WIDTH
 
 
-def explain(
-    parts: list[Part], network: Network, owners: np.ndarray, items: np.ndarray
-) -> pd.DataFrame:
-    """A row for each item. ``owners`` says whose it is, among the users that the parts cover."""
-    if not parts:
-        return pd.DataFrame([("", np.nan, "")] * len(items), columns=COLUMNS)
+class _Credit(NamedTuple):
+    """Who gave some listed items their scores.
+
+    Attributes:
+        layers: The layer of each part.
+        given: Parts × items. NaN where a part has no weight at all for the list's owner.
+        most: For each item, the collectors who gave most; -1 for none.
+    """
+
+    layers: list[str]
+    given: np.ndarray
+    most: np.ndarray
+
+
+def explain(fitted: Fitted, rows: np.ndarray, lists: np.ndarray) -> pd.DataFrame:
+    """A row for each item in the lists of the users in these rows. -1 in a list is no item."""
+    served = np.flatnonzero((lists >= 0).any(axis=1))
+    if not len(served) or not fitted.reasons(rows[served[:1]]):
+        return pd.DataFrame([("", np.nan, "")] * np.count_nonzero(lists >= 0), columns=COLUMNS)
+    collectors = Links.of(fitted.network.collectors)
+    blocks = np.split(served, range(_USERS_PER_BLOCK, len(served), _USERS_PER_BLOCK))
+    credits = threaded(lambda block: _credit(fitted, collectors, rows[block], lists[block]), blocks)
+    bar = tqdm(credits, "Reasons", len(blocks), unit="block", delay=2, leave=False, disable=None)
+    (layers, *_), given, most = zip(*bar, strict=True)
+    return _in_words(_Credit(layers, np.hstack(given), np.vstack(most)), fitted.network.users)
+
+
+def _credit(fitted: Fitted, collectors: Links, rows: np.ndarray, lists: np.ndarray) -> _Credit:
+    parts, owners, items = fitted.reasons(rows), (lists >= 0).nonzero()[0], lists[lists >= 0]
     weights = np.array([part.weights for part in parts], float)
     factors = np.array([part.item_factors[items] for part in parts], float)
-    given, most = _shares(weights, factors, Links.of(network.collectors[items]), owners)
+    given, most = _shares(weights, factors, collectors, owners, items)
+    has_say = weights.any(axis=2)[:, owners]
+    return _Credit([part.layer for part in parts], np.where(has_say, given, np.nan), most)
 
-    # A part without any weight for a user has no say in that user's reasons.
-    used = pd.DataFrame(np.where(np.count_nonzero(weights, axis=2)[:, owners], given, np.nan))
-    by_layer = used.groupby([part.layer for part in parts], sort=False).sum(min_count=1).T
+
+def _in_words(credit: _Credit, users: pd.Index) -> pd.DataFrame:
+    layers, by_part = np.array(credit.layers), pd.DataFrame(credit.given.T)
+    by_layer = pd.DataFrame(
+        {layer: by_part.loc[:, layers == layer].sum(axis=1, min_count=1) for layer in credit.layers}
+    )
     # A product of the two layers has no share to give to either.
     separate = by_layer.drop(columns=["item", "social"], errors="ignore").isna().all(axis=1)
     social = by_layer.reindex(columns=["social"])["social"].fillna(0)
-    ids = network.users.to_numpy()
-    because = [", ".join(ids[row[row >= 0]]) for row in most]
-    columns = by_layer.idxmax(axis=1), (social / given.sum(axis=0)).where(separate), because
+    ids = users.tolist()
+    because = [", ".join([ids[user] for user in row if user >= 0]) for row in credit.most.tolist()]
+    columns = by_layer.idxmax(axis=1), (social / by_part.sum(axis=1)).where(separate), because
     return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
 
 
 @compiled
 def _shares(
-    weights: np.ndarray, factors: np.ndarray, collectors: Links, owners: np.ndarray
+    weights: np.ndarray,
+    factors: np.ndarray,
+    collectors: Links,
+    owners: np.ndarray,
+    items: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """What each part gave to each item, and the collectors who gave most; -1 for none."""
     given, most = np.zeros(factors.shape), np.full((len(owners), NAMED_USERS), -1)
+    starts, targets = collectors
     for item, owner in enumerate(owners):
         sizes = np.zeros(NAMED_USERS)
-        for user in collectors.targets[collectors.starts[item] : collectors.starts[item + 1]]:
+        for user in targets[starts[items[item]] : starts[items[item] + 1]]:
             size, rising = 0.0, np.int64(user)
             for part in range(len(weights)):
                 share = weights[part, owner, user] * factors[part, item]
                 given[part, item] += share
                 size += share
             displaced = False
-            for place in range(NAMED_USERS):
+            for place in range(NAMED_USERS if size > sizes[-1] else 0):
                 if displaced := displaced or size > sizes[place]:
                     size, sizes[place] = sizes[place], size
                     rising, most[item, place] = most[item, place], rising

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from tqdm import tqdm
 
 from csnlib.data.network import Network
 from csnlib.errors import CsnError
@@ -19,9 +18,7 @@ from csnlib.methods.own import as_method
 from csnlib.methods.walk import BiasedRandomWalk
 from csnlib.ranges import COUNT
 from csnlib.selection.auto import Auto
-from csnlib.selection.reasons import COLUMNS, explain
-
-_USERS_PER_BLOCK = 64
+from csnlib.selection.reasons import explain
 
 
 def recommend(
@@ -90,13 +87,4 @@ def _lists(fitted: Fitted, rows: np.ndarray, length: int, seed: int, reasons: bo
     lists = pd.DataFrame(
         {"user": rows[owner], "rank": place + 1, "item": items[listed], "score": scores[listed]}
     ).assign(method="")
-    if not reasons:
-        return lists
-    explained = []
-    blocks = range(0, len(rows), _USERS_PER_BLOCK)
-    for first in tqdm(blocks, "Reasons", unit="block", delay=2, leave=False, disable=None):
-        block = slice(first, first + _USERS_PER_BLOCK)
-        if len(owners := listed[block].nonzero()[0]):
-            parts, own = fitted.reasons(rows[block]), items[block][listed[block]]
-            explained.append(explain(parts, fitted.network, owners, own))
-    return lists.join(pd.concat(explained or [pd.DataFrame(columns=COLUMNS)], ignore_index=True))
+    return lists.join(explain(fitted, rows, np.where(listed, items, -1))) if reasons else lists
