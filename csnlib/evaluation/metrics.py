@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from csnlib.evaluation.definitions import METRICS, USER_METRICS
-from csnlib.evaluation.passes import Pass
+from csnlib.evaluation.passes import Batch, Pass
 from csnlib.evaluation.task import Ranked
 from csnlib.lanes import compiled
 
@@ -59,11 +60,19 @@ class Share(NamedTuple):
     lists: np.ndarray
 
 
-def block_shares(work: Pass, rows: np.ndarray) -> list[Share]:
-    """Rank a block, and sum its users' metrics."""
+def user_table(work: Pass, rows: np.ndarray, batches: Sequence[Batch] = ()) -> np.ndarray:
+    """A block's ``user_metrics`` at all settings. It is ranked, unless the batches are given."""
+    table = np.empty((len(USER_METRICS), len(rows), len(work.methods), len(work.lengths)))
+    for settings, ranked in batches or work.rank(rows):
+        table[:, :, settings] = user_metrics(work, rows, ranked)
+    return table
+
+
+def block_shares(work: Pass, rows: np.ndarray, batches: Sequence[Batch] = ()) -> list[Share]:
+    """The sums of the same metrics over the block's users."""
     weights = _weights(work, rows)[..., None, None]
     shares = []
-    for settings, ranked in work.rank(rows):
+    for settings, ranked in batches or work.rank(rows):
         # A running sum takes the users in order, whatever the number of settings beside them.
         running = np.nancumsum(weights * user_metrics(work, rows, ranked), 1)
         shares.append(Share(settings, running[:, -1].copy(), ranked.lists))

@@ -14,8 +14,8 @@ from tqdm import tqdm
 
 from csnlib.data.splits import Split
 from csnlib.errors import CsnError
-from csnlib.evaluation.definitions import USER_METRICS
-from csnlib.evaluation.metrics import Tally, block_shares, user_metrics
+from csnlib.evaluation.frames import means_frame, users_frame
+from csnlib.evaluation.metrics import Share, Tally, block_shares, user_table
 from csnlib.evaluation.passes import Pass
 from csnlib.evaluation.saving import Progress
 from csnlib.evaluation.workers import Workers, in_threads
@@ -123,6 +123,27 @@ def evaluate(
     return results
 
 
+def final_scores(method: Method, split: Split, length: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The metrics over all users and for each user, from one fit and one ranking."""
+
+    def both(work: Pass, rows: np.ndarray) -> tuple[list[Share], np.ndarray]:
+        batches = list(work.rank(rows))
+        return block_shares(work, rows, batches), user_table(work, rows, batches)
+
+    work = Pass([method], split.train, split.test, _checked_lengths(length), split.seed)
+    rows = _evaluated(split)
+    tally, blocks, tables = Tally.blank(work), work.blocks(rows), []
+    for shares, table in in_threads(both, work, blocks):
+        tally.add(work, shares)
+        tables.append(table)
+    overall = means_frame(work, tally.metrics(work, rows), len(rows))
+    users = users_frame(work, blocks, tables)
+    for frame in overall, users:
+        frame.insert(0, "method", method.name)
+        frame.insert(1, "split", split.seed)
+    return overall, users
+
+
 def _several(values: Any, what: str) -> Sequence[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable) or hasattr(values, "fit"):
         return [values]
@@ -190,35 +211,15 @@ def _means(
         progress.save_metrics(number, metrics)
     else:
         bar.update(len(rows) * len(work.methods))
-    columns = {name: values.ravel() for name, values in metrics.items()}
-    lengths = np.tile(work.lengths, len(work.methods))
-    return pd.DataFrame({"length": lengths, **columns, "users": len(rows)})
-
-
-def _block_user_metrics(work: Pass, rows: np.ndarray) -> np.ndarray:
-    table = np.empty((len(USER_METRICS), len(rows), len(work.methods), len(work.lengths)))
-    for settings, ranked in work.rank(rows):
-        table[:, :, settings] = user_metrics(work, rows, ranked)
-    return table
+    return means_frame(work, metrics, len(rows))
 
 
 def _per_user(work: Pass, rows: np.ndarray, workers: Workers, bar: tqdm) -> pd.DataFrame:
     tables, blocks = [], work.blocks(rows)
-    for table in workers(_block_user_metrics, work, blocks):
+    for table in workers(user_table, work, blocks):
         bar.update(table.shape[1] * len(work.methods))
         tables.append(table)
-    in_order = np.concatenate(tables, axis=1)[:, np.argsort(np.concatenate(blocks))]
-    values = in_order.transpose(0, 2, 3, 1).reshape(len(USER_METRICS), -1)
-    users = np.tile(rows, len(work.methods) * len(work.lengths))
-    return pd.DataFrame(
-        {
-            "length": np.tile(np.repeat(work.lengths, len(rows)), len(work.methods)),
-            "user": work.network.users[users],
-            "degree": work.network.user_degrees[users],
-            "test_links": np.diff(work.test.indptr)[users].astype(np.int64),
-            **dict(zip(USER_METRICS, values, strict=True)),
-        }
-    )
+    return users_frame(work, blocks, tables)
 
 
 def _labelled(results: pd.DataFrame, methods: list[Method], split: Split) -> pd.DataFrame:

@@ -1,9 +1,9 @@
 """A fair comparison: tune on validation links, refit, and score once on test links."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
@@ -12,8 +12,7 @@ from csnlib.data.network import Network
 from csnlib.data.splits import Split
 from csnlib.errors import CsnError, unknown_name
 from csnlib.evaluation.definitions import LOWER_IS_BETTER, METRICS
-from csnlib.evaluation.sweeps import evaluate
-from csnlib.methods.base import Fitted, Method, Scorer
+from csnlib.evaluation.sweeps import final_scores
 from csnlib.methods.blend import is_small
 from csnlib.methods.registry import method_class
 from csnlib.selection.statistics import paired_differences
@@ -103,13 +102,6 @@ def usable(names: Iterable[str], network: Network) -> list[str]:
     return [name for name in names if name not in barred]
 
 
-def final_scores(method: Method, split: Split, length: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The metrics over all users and for each user, from one fit."""
-    fitted = _AlreadyFitted(method.fit(split.train))
-    overall = evaluate(fitted, split, length)
-    return overall, evaluate(fitted, split, length, per_user=True)
-
-
 def tuning_notes(tried: pd.DataFrame, metric: str) -> dict[str, Any]:
     """What ``results`` says of a search."""
     picked = tried[tried["picked"]].iloc[0]
@@ -153,18 +145,3 @@ def _named(methods: Any, network: Network) -> dict[str, Any]:
     if not entrants:
         raise CsnError("Give at least one method.")
     return entrants
-
-
-@dataclass(frozen=True, eq=False)
-class _AlreadyFitted(Method):
-    name = "fitted"
-
-    fitted: Fitted
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def scorer(cls, methods: Sequence[Self], network: Network) -> Scorer:
-        return methods[0].fitted.scorer

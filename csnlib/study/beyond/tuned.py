@@ -66,7 +66,7 @@ def picked(network: Network, method: str, round_: Design) -> Any:
 @experiment
 def tuned_scores(network: Network, method: str, round_: Design) -> pd.DataFrame:
     """Each user's metrics on the test links. Columns that start ``all_`` are over all users."""
-    from csnlib.selection.comparison import final_scores
+    from csnlib.evaluation.sweeps import final_scores
 
     chosen = picked(network, method, round_)
     overall, users = final_scores(chosen, round_.split(network), round_.length)
