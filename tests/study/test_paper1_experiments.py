@@ -140,6 +140,14 @@ def test_the_ego_has_the_largest_summed_influence(network):
     assert drawn.drop(columns="dataset").select_dtypes(exclude="number").empty
 
 
+def test_users_of_equal_influence_share_a_rank():
+    ring = [(n, (n + step) % 25) for n in range(25) for step in (1, 2, 7)]
+    network = csn.Network.from_links(
+        pd.DataFrame({"user": [0], "item": ["x"]}), pd.DataFrame(ring, columns=["user", "leader"])
+    )
+    assert set(layers.ego_network(network, DESIGN)["rank"]) == {1}
+
+
 def test_rewiring_keeps_degrees_and_makes_a_simple_graph(network):
     followers, leaders = network.social.nonzero()
     real = set(zip(followers, leaders, strict=True))

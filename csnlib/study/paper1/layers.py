@@ -1,30 +1,50 @@
 """How the two layers relate, on the whole network (Figs. 8–9 and the rich club)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from csnlib.data.network import Network
-from csnlib.methods.similarities import preference, social_similarity
+from csnlib.evaluation.workers import threaded
+from csnlib.lanes import WIDTH
+from csnlib.methods.similarities import Similarity, preference, preference_measure, social_measure
+from csnlib.methods.walk import social_or_empty
 from csnlib.selection.controls import rewirings
 from csnlib.study.foundations.experiments import social_experiment
 from csnlib.study.paper1.design import SIMILARITIES, Design
 from csnlib.study.record import experiment
 
 BINS_PER_DECADE = 4
-PAIRS_PER_BLOCK = 2_000_000
+# They span all positive doubles, and the first holds 0 alone.
+BINS = np.arange(-325 * BINS_PER_DECADE, 309 * BINS_PER_DECADE)
+PAIRS_PER_BLOCK = 500_000
 NEIGHBOURS_DRAWN = 30
 CLUB_SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 TESTED_CLUB = 0.05
 REWIRINGS = 19
 
 
-def _blocks(network: Network) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The rows of a few users at a time, with a mask of their pairs with other users."""
-    users = np.arange(len(network.users))
-    for rows in np.array_split(users, min(len(users), len(users) ** 2 // PAIRS_PER_BLOCK + 1)):
-        yield rows, rows[:, None] != users
+def _by_block(network: Network, function: Callable[[np.ndarray], np.ndarray]) -> list[np.ndarray]:
+    """The function's result for the rows of a few users at a time."""
+    users = len(network.users)
+    size = max(WIDTH, PAIRS_PER_BLOCK // users // WIDTH * WIDTH)
+    return list(threaded(function, np.split(np.arange(users), range(size, users, size))))
+
+
+def _without_self(similarity: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    similarity[np.arange(len(rows)), rows] = 0
+    return similarity
+
+
+def _places(similarities: np.ndarray) -> np.ndarray:
+    """The place of each value's bin among ``BINS``."""
+    with np.errstate(divide="ignore"):
+        # Rounding first keeps a value on a bin's edge, such as 1/10, in one bin everywhere.
+        bins = np.floor(np.round(np.log10(similarities) * BINS_PER_DECADE, 9))
+    return (bins.clip(BINS[0]) - BINS[0]).astype(int)
 
 
 @social_experiment
@@ -34,22 +54,31 @@ def preference_by_similarity(network: Network, design: Design) -> pd.DataFrame:
     ``similarity`` is a bin's centre, or 0 for the pairs that have no social similarity.
     """
     options = design.c, design.direction, design.tanimoto
-    sums = []
-    for rows, others in _blocks(network):
-        shared = preference(network, rows)[others]
-        for social in SIMILARITIES:
-            close = social_similarity(network, rows, social, *options)[others]
-            with np.errstate(divide="ignore"):
-                # Rounding first keeps a value on a bin's edge, such as 1/10, in one bin everywhere.
-                bins = np.floor(np.round(np.log10(close) * BINS_PER_DECADE, 9))
-            block = pd.Series(shared).groupby(bins).agg(["size", "sum"])
-            sums.append(block.rename_axis("bin").reset_index().assign(social=social))
-    totals = pd.concat(sums).groupby(["social", "bin"], as_index=False).sum()
-    return totals[["social"]].assign(
-        similarity=10 ** ((totals["bin"] + 0.5) / BINS_PER_DECADE),
-        pairs=totals["size"],
-        preference=totals["sum"] / totals["size"],
-    )
+    preference_of = preference_measure(network)
+
+    def totals(measure: Similarity, rows: np.ndarray) -> np.ndarray:
+        close = _without_self(measure(rows), rows)
+        pairs = np.bincount(_places(close[close > 0]), minlength=len(BINS))
+        pairs[0] = close.size - len(rows) - pairs.sum()
+        # Only the few pairs who share an item add to the sums.
+        (starts, others), shared = preference_of(rows)
+        owners = np.repeat(np.arange(len(rows)), np.diff(starts).astype(int))
+        shared[rows[owners] == others] = 0
+        return np.array([pairs, np.bincount(_places(close[owners, others]), shared, len(BINS))])
+
+    frames = []
+    for social in sorted(SIMILARITIES):
+        measure = social_measure(network, social, *options)
+        pairs, sums = np.sum(_by_block(network, partial(totals, measure)), axis=0)
+        found = np.flatnonzero(pairs)
+        columns = {
+            "social": social,
+            "similarity": np.where(found, 10 ** ((BINS[found] + 0.5) / BINS_PER_DECADE), 0),
+            "pairs": pairs[found].astype(int),
+            "preference": sums[found] / pairs[found],
+        }
+        frames.append(pd.DataFrame(columns))
+    return pd.concat(frames, ignore_index=True)
 
 
 @social_experiment
@@ -60,10 +89,10 @@ def ego_network(network: Network, design: Design) -> pd.DataFrame:
     in order of influence, so that it favours neither end. A row is one link, from ``node`` to
     ``leader``, or a node that follows nobody in the picture.
     """
-    influence = np.zeros(len(network.users))
-    for rows, others in _blocks(network):
-        block = social_similarity(network, rows, social="rwr", c=design.c, direction="influence")
-        influence[rows] = block.sum(axis=1) - block[~others]
+    visits = social_measure(network, "rwr", design.c, "influence", design.tanimoto)
+    blocks = _by_block(network, lambda rows: _without_self(visits(rows), rows).sum(axis=1))
+    # Or noise in the last digit would order users of equal influence.
+    influence = np.concatenate(blocks).round(11)
     follows = network.require_social()
     ego = int(influence.argmax())
     neighbours = np.setdiff1d((follows + follows.T)[[ego]].indices, ego)
@@ -114,12 +143,16 @@ def rich_club(network: Network, design: Design) -> pd.DataFrame:
 @experiment
 def strangers(network: Network) -> pd.DataFrame:
     """The share of users with no item in common: among all ``pairs``, and among ``linked`` ones."""
-    counts = np.zeros((2, 2))
-    for rows, others in _blocks(network):
-        apart = preference(network, rows) == 0
-        counts[0] += apart[others].sum(), others.sum()
-        if network.has_social:
-            linked = others & (network.require_social()[rows].toarray() > 0)
-            counts[1] += apart[linked].sum(), linked.sum()
+    users, preference_of = len(network.users), preference_measure(network)
+    follows = social_or_empty(network, network.has_social)
+
+    def sharing(rows: np.ndarray) -> np.ndarray:
+        (starts, others), _ = preference_of(rows)
+        other = others != np.repeat(rows, np.diff(starts).astype(int))
+        shares = csr_array((other, others, starts), shape=(len(rows), users))
+        return np.array([other.sum(), shares.multiply(follows[rows]).count_nonzero()])
+
+    pairs = np.array([users * (users - 1), follows.nnz - np.count_nonzero(follows.diagonal())])
     with np.errstate(invalid="ignore"):
-        return pd.DataFrame([counts[:, 0] / counts[:, 1]], columns=["pairs", "linked"])
+        apart = (pairs - np.sum(_by_block(network, sharing), axis=0)) / pairs
+    return pd.DataFrame([apart], columns=["pairs", "linked"])
