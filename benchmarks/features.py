@@ -58,6 +58,7 @@ def python_calls(network: Network, files: dict[str, str]) -> dict[str, Callable[
         "tune bhc": partial(csn.tune, "bhc", split),
         "one list": partial(csn.recommend, md, network, users=network.users[:1]),
         "all lists": partial(csn.recommend, md, network),
+        "all lists by auto": partial(csn.recommend, None, network),
         "compare md with ucf": partial(csn.compare, split, ["md", "ucf"]),
     }
 
@@ -76,5 +77,6 @@ def command_lines(network: Network, folder: Path) -> dict[str, list[str]]:
         ],
         "one list": ["recommend", *md, "--user", network.users[0]],
         "all lists": ["recommend", *md, "--format", "csv"],
+        "all lists by auto": ["recommend", "--format", "csv"],
         "compare md with ucf": ["compare", *md, "--method", "ucf", "--splits", "1"],
     }

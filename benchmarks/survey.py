@@ -20,8 +20,7 @@ from benchmarks.timing import CSN
 from csnlib.data.network import Network
 from csnlib.publishing.parameters import read_parameters
 from csnlib.publishing.rerun import run_chapter
-from csnlib.resources import project_root
-from csnlib.study import pages
+from csnlib.study import pages, timings
 
 DATA = "200,filmtrust,lastfm,friendfeed,epinions,ciao,12000,epinions-crawl"
 _FIVE = [0, 1, 2, 3, 4]
@@ -80,7 +79,7 @@ def _timed(job: Callable[[], object]) -> tuple[float | None, str]:
 
 
 def _save(rows: pd.DataFrame) -> None:
-    path = project_root() / "data" / "timings" / "survey.csv"
+    path = timings.path_of("survey")
     rows = pd.concat([pd.read_csv(path), rows]) if path.exists() else rows
     rows = rows.drop_duplicates(["interface", "data", "work"], keep="last")
     rows.to_csv(path, index=False, float_format="%.3g")

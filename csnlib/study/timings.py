@@ -1,14 +1,21 @@
 """The benchmarks' saved figures. They depend on the machine, so they are not in the record."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from csnlib.resources import project_root
 from csnlib.study import show, style
 
 
+def path_of(topic: str) -> Path:
+    """Where a topic's figures are saved."""
+    return project_root() / "data" / "timings" / f"{topic}.csv"
+
+
 def saved(topic: str) -> pd.DataFrame:
     """What the benchmarks of ``engine`` or ``auto`` last saved, and whether each target was met."""
-    figures = pd.read_csv(project_root() / "data" / "timings" / f"{topic}.csv")
+    figures = pd.read_csv(path_of(topic))
     missed = (figures["value"] < figures["least"]) | (figures["value"] > figures["most"])
     return figures.assign(missed=missed)
 
