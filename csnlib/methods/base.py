@@ -32,12 +32,14 @@ class Scores(NamedTuple):
 class Part(NamedTuple):
     """The share of some users' scores that came through one layer.
 
-    For the i-th of them, user j adds ``weights[i, j] * item_factors[o]`` to each of j's items o.
+    For the i-th of them, user j adds ``weights[i, j] * item_factors[o]`` to each of j's items o,
+    if ``counted[i, j]``. That mask is broadcast, and lets parts share one table of weights.
     """
 
     layer: str
     weights: np.ndarray
     item_factors: np.ndarray
+    counted: np.ndarray | bool = True
 
 
 #: Takes the rows of a block of users, and yields each setting once. Threads share it.

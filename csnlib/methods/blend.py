@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
@@ -13,7 +13,7 @@ from csnlib.methods import regression
 from csnlib.methods.base import Fitted, Method, Part, Scorer, parameter, power, values_of
 from csnlib.methods.moves import Moves
 from csnlib.methods.regression import ridge_inverse
-from csnlib.methods.similarities import preference
+from csnlib.methods.similarities import preference_measure
 from csnlib.methods.walk import social_or_empty
 from csnlib.methods.walkers import Walkers
 from csnlib.methods.weights import ItemFactors, Weights
@@ -118,19 +118,26 @@ class _FittedBlend(Fitted):
         walk, circle, *fit = self.scorer.weights(rows)
         setting, circle_factors = self.method.parameters, self.scorer.factors[1][:, 0]
         taste = fit[0] + setting["walk_share"] * (walk - fit[0]) if fit else walk
-        factors = _damped(self.network.item_degrees, setting["damping"])
-        social = social_or_empty(self.network, self.network.has_social)
-        contacts = (social[rows] + social[:, rows].T).toarray() > 0
+        factors, tied, preference_of = self._for_reasons
+        contacts = tied[rows].toarray()
         connected = contacts.any(axis=1, keepdims=True)
         mixed = connected & (setting["social_weight"] > 0)
-        shares_items = preference(self.network, rows) > 0
+        (starts, others), _ = preference_of(rows)
+        sharing = np.ones(len(others), bool), others, starts
+        shares_items = csr_array(sharing, shape=contacts.shape).toarray()
         return [
-            Part("item", taste * (~mixed | shares_items & ~contacts), factors),
-            Part("both", taste * (mixed & shares_items & contacts), factors),
-            Part("social", taste * (mixed & ~shares_items), factors),
-            Part("item", circle * ~connected, circle_factors),
-            Part("social", circle * connected, circle_factors),
+            Part("item", taste, factors, ~mixed | shares_items & ~contacts),
+            Part("both", taste, factors, mixed & shares_items & contacts),
+            Part("social", taste, factors, mixed & ~shares_items),
+            Part("item", circle, circle_factors, ~connected),
+            Part("social", circle, circle_factors, connected),
         ]
+
+    @cached_property
+    def _for_reasons(self) -> tuple[np.ndarray, csr_array, Callable[[np.ndarray], Any]]:
+        factors = _damped(self.network.item_degrees, self.method.parameters["damping"])
+        social = social_or_empty(self.network, self.network.has_social)
+        return factors, csr_array(social + social.T > 0), preference_measure(self.network)
 
 
 def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
@@ -159,10 +166,14 @@ def _circle(network: Network) -> Weigher:
     contacts = hstack(_contacts(network, CIRCLE_SELF_LINK), format="csr")
     features = csr_array(contacts * power(contacts.power(2).sum(axis=1), -0.5))
     if not is_small(network):
-        columns = csr_array(features.T)
-        return lambda rows: (
-            (features[rows] @ columns).power(2).toarray() * collects + everyone / 1e3
-        )
+        columns, least = csr_array(features.T * collects), everyone / 1e3
+
+        def squared_cosines(rows: np.ndarray) -> np.ndarray:
+            cosines = features[rows] @ columns
+            cosines.data **= 2
+            return np.add(table := cosines.toarray(), least, out=table)
+
+        return squared_cosines
     # The column of ones is an intercept. The large penalty stops users without items from being
     # taken as evidence that people like them collect nothing.
     features = hstack([features, csr_array(np.ones((len(collects), 1)))], format="csr")

@@ -44,11 +44,14 @@ def explain(fitted: Fitted, rows: np.ndarray, lists: np.ndarray) -> pd.DataFrame
 
 def _credit(fitted: Fitted, collectors: Links, rows: np.ndarray, lists: np.ndarray) -> _Credit:
     parts, owners, items = fitted.reasons(rows), (lists >= 0).nonzero()[0], lists[lists >= 0]
-    weights = np.array([part.weights for part in parts], float)
+    shape = parts[0].weights.shape
+    weights = tuple(np.require(part.weights, float, "CW") for part in parts)
+    counted = tuple(np.broadcast_to(part.counted, shape).copy() for part in parts)
     factors = np.array([part.item_factors[items] for part in parts], float)
-    given, most = _shares(weights, factors, collectors, owners, items)
-    has_say = weights.any(axis=2)[:, owners]
-    return _Credit([part.layer for part in parts], np.where(has_say, given, np.nan), most)
+    given, most = _shares(weights, counted, factors, collectors, owners, items)
+    has_say = np.array([_any_weight(*part) for part in zip(weights, counted, strict=True)])
+    given[~has_say[:, owners]] = np.nan
+    return _Credit([part.layer for part in parts], given, most)
 
 
 def _in_words(credit: _Credit, users: pd.Index) -> pd.DataFrame:
@@ -66,8 +69,20 @@ def _in_words(credit: _Credit, users: pd.Index) -> pd.DataFrame:
 
 
 @compiled
+def _any_weight(weights: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(weights), np.bool_)
+    for owner in range(len(weights)):
+        for user in range(weights.shape[1]):
+            if counted[owner, user] and weights[owner, user]:
+                found[owner] = True
+                break
+    return found
+
+
+@compiled
 def _shares(
-    weights: np.ndarray,
+    weights: tuple[np.ndarray, ...],
+    counted: tuple[np.ndarray, ...],
     factors: np.ndarray,
     collectors: Links,
     owners: np.ndarray,
@@ -75,18 +90,20 @@ def _shares(
 ) -> tuple[np.ndarray, np.ndarray]:
     """What each part gave to each item, and the collectors who gave most; -1 for none."""
     given, most = np.zeros(factors.shape), np.full((len(owners), NAMED_USERS), -1)
-    starts, targets = collectors
-    for item, owner in enumerate(owners):
-        sizes = np.zeros(NAMED_USERS)
-        for user in targets[starts[items[item]] : starts[items[item] + 1]]:
-            size, rising = 0.0, np.int64(user)
-            for part in range(len(weights)):
-                share = weights[part, owner, user] * factors[part, item]
-                given[part, item] += share
-                size += share
-            displaced = False
-            for place in range(NAMED_USERS if size > sizes[-1] else 0):
-                if displaced := displaced or size > sizes[place]:
-                    size, sizes[place] = sizes[place], size
-                    rising, most[item, place] = most[item, place], rising
+    for entry, owner in enumerate(owners):
+        item = items[entry]
+        users = collectors.targets[collectors.starts[item] : collectors.starts[item + 1]]
+        sizes, largest = np.zeros(len(users)), np.zeros(NAMED_USERS)
+        for part in range(len(weights)):
+            own, own_counted, total = weights[part][owner], counted[part][owner], 0.0
+            for at, user in enumerate(users):
+                share = own[user] * own_counted[user] * factors[part, entry]
+                total, sizes[at] = total + share, sizes[at] + share
+            given[part, entry] = total
+        for at, size in enumerate(sizes):
+            rising, displaced = np.int64(users[at]), False
+            for place in range(NAMED_USERS if size > largest[-1] else 0):
+                if displaced := displaced or size > largest[place]:
+                    size, largest[place] = largest[place], size
+                    rising, most[entry, place] = most[entry, place], rising
     return given, most

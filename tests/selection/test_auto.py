@@ -68,9 +68,9 @@ def test_reasons_add_up_to_the_scores(network, social):
     network = network if social else replace(network, social=None)
     fitted, rows = csn.Auto().fit(network), np.arange(len(network.users))
     parts = fitted.reasons(rows)
-    total = sum(part.weights @ network.ratings * part.item_factors for part in parts)
+    total = sum((p.weights * p.counted) @ network.ratings * p.item_factors for p in parts)
     np.testing.assert_allclose(total, fitted.scores(rows), atol=1e-12)
-    layers = {part.layer for part in parts if part.weights.any()}
+    layers = {part.layer for part in parts if (part.weights * part.counted).any()}
     assert "social" in layers if social else layers == {"item"}
 
 
