@@ -27,6 +27,9 @@ from csnlib.lanes import (
 from csnlib.methods.moves import Moves
 from csnlib.methods.weights import Factor
 
+# The amounts of this many users stay in the fastest cache while each lane is read.
+_PIECE = 64
+
 
 class Course(NamedTuple):
     """What the kernel is to do.
@@ -127,17 +130,21 @@ def _collect(
         for bits in reached:
             entries += np.uint64(bits & own[place] != 0)
         starts[place + 1] = starts[place] + entries
-    free = starts.copy()
-    for user in range(np.uint64(len(reached))):
-        for place in range(np.uint64(len(own) if reached[user] else 0)):
-            if reached[user] & own[place]:
-                entry, free[place] = free[place], free[place] + np.uint64(1)
-                if not course.everyone:
-                    others[entry] = user
-                for step in range(np.uint64(len(found))):
+    free, piece_users = starts.copy(), np.empty(_PIECE + 1, np.uint64)
+    for piece in range(0, len(reached), _PIECE):
+        for place in range(np.uint64(len(own))):
+            count, first = np.uint64(0), free[place]
+            for user in range(np.uint64(piece), np.uint64(min(piece + _PIECE, len(reached)))):
+                piece_users[count] = user
+                count += np.uint64(reached[user] & own[place] != 0)
+            free[place] += count
+            for at in range(np.uint64(0 if course.everyone else count)):
+                others[first + at] = piece_users[at]
+            for step in range(np.uint64(len(found))):
+                for at in range(count):
                     for lane in range(lanes):
-                        cell = step, user, place * lanes + lane
-                        table[entry, step * lanes + lane], found[cell] = found[cell], 0
+                        cell = step, piece_users[at], place * lanes + lane
+                        table[first + at, step * lanes + lane], found[cell] = found[cell], 0
 
 
 @compiled
