@@ -45,7 +45,7 @@ def explain(fitted: Fitted, rows: np.ndarray, lists: np.ndarray) -> pd.DataFrame
 def _credit(fitted: Fitted, collectors: Links, rows: np.ndarray, lists: np.ndarray) -> _Credit:
     parts, owners, items = fitted.reasons(rows), (lists >= 0).nonzero()[0], lists[lists >= 0]
     shape = parts[0].weights.shape
-    weights = tuple(np.require(part.weights, float, "CW") for part in parts)
+    weights = tuple(np.require(part.weights, float, ["C", "W"]) for part in parts)
     counted = tuple(np.broadcast_to(part.counted, shape).copy() for part in parts)
     factors = np.array([part.item_factors[items] for part in parts], float)
     given, most = _shares(weights, counted, factors, collectors, owners, items)
