@@ -21,7 +21,7 @@ from csnlib.methods.weights import Weights
 
 # Bounds a block's weights, were every user a neighbour in every setting, to 512 MB.
 _WEIGHTS_PER_BLOCK = 2**26
-_MOST_USERS_PER_BLOCK = 96
+_MOST_USERS_PER_BLOCK = 192
 
 
 class Batch(NamedTuple):

@@ -21,7 +21,7 @@ from csnlib.evaluation.metrics import Tally
 from csnlib.methods.base import Method
 
 # A tally counts blocks, so a change to ``Pass.blocks`` is a change of format.
-FORMAT = 2
+FORMAT = 3
 SECONDS_BETWEEN_SAVES = 5.0
 
 

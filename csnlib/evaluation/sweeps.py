@@ -226,10 +226,11 @@ def _labelled(results: pd.DataFrame, methods: list[Method], split: Split) -> pd.
     """Put the method, split and parameters before results that are indexed by setting."""
     settings = results.index
     names = np.array([method.name for method in methods])
-    labels = {"method": names[settings], "split": split.seed, "length": results["length"]}
+    labels = {"method": names[settings], "split": split.seed, "length": results["length"].array}
     taken = {*labels, *results}
     parameters = {
         f"{name}_" if name in taken else name: values.array[settings]
         for name, values in pd.DataFrame([method.parameters for method in methods]).items()
     }
-    return pd.DataFrame(labels | parameters | dict(results.items())).reset_index(drop=True)
+    values = {name: column.array for name, column in results.items()}
+    return pd.DataFrame(labels | parameters | values)

@@ -1,14 +1,15 @@
 """Running a function on blocks of users, in threads, with results in order."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol, TypeVar
 
 import numba
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from csnlib.evaluation.passes import Pass
 
@@ -43,10 +44,16 @@ def threaded(
     pool = ThreadPoolExecutor(threads)
     try:
         # The blocks already fill the cores, so BLAS's own threads would only compete with them.
-        with threadpool_limits(1, "blas"):
+        with _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
             yield from in_order((pool.submit(function, rows) for rows in blocks), 3 * threads)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(imported_modules: int) -> ThreadpoolController:
+    """Finding them is slow beside a small evaluation, and only an import can bring a new one."""
+    return ThreadpoolController()
 
 
 def in_order(futures: Iterable[Any], ahead: int) -> Iterator[Any]:

@@ -66,9 +66,11 @@ class Hybrid(Method):
                 neighbours, p = sharing if alphas.any() else _everyone(rows, network)
                 wanted = social if social is not None and betas.any() else np.empty((0, 0))
                 neighbours, p, s = _others(rows, neighbours, p, wanted)
-                check_magnitudes((p, alphas[-1]), (s, betas[-1]))
-                # ucf's weights are the preferences themselves.
-                first = p[:, None] if alphas.tolist() == [1] else _powers(p, alphas)
+                # ucf's weights are the preferences themselves, which lie from 1 / items to 1.
+                as_they_are = alphas.tolist() == [1]
+                if len(s) or not as_they_are:
+                    check_magnitudes((p, alphas[-1]), (s, betas[-1]))
+                first = p[:, None] if as_they_are else _powers(p, alphas)
                 second = Factor.of(_powers(s, betas), beta_columns)
                 yield Weights.of(settings, neighbours, Factor.of(first, alpha_columns), second)
 
