@@ -1,4 +1,4 @@
-"""Time the engine. Needs the real data and an idle machine; all of it takes 15 minutes."""
+"""Time the engine. Needs the real data and an idle machine; all of it takes 5 to 15 minutes."""
 
 from benchmarks import peers, sizes, sweeps
 from benchmarks.reporting import command
