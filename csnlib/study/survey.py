@@ -1,8 +1,8 @@
-"""The saved seconds of every method, command and chapter, on each network."""
+"""The saved seconds of methods, commands and chapters, on each network."""
 
 import pandas as pd
 
-from csnlib.study import pages, show, style
+from csnlib.study import show, style
 from csnlib.study.timings import path_of
 
 INTERFACES = {"python": "Python calls", "commands": "Commands", "chapters": "Chapters"}
@@ -19,19 +19,18 @@ def _heading(data: str, users: int) -> str:
 
 
 def _seconds(value: float) -> str:
-    return "< 0.01" if value < 0.01 else f"{value:.2f}" if value < 10 else f"{value:,.0f}"
+    return format(value, ".1g" if value < 0.01 else ".2f" if value < 10 else ",.0f")
 
 
 def show_tables(survey: pd.DataFrame) -> None:
-    """A folded table for each interface, with the networks from small to large."""
+    """A folded table for each interface, with the networks from large to small."""
     survey = survey.assign(network=list(map(_heading, survey["data"], survey["users"])))
-    networks = survey.sort_values("users")["network"].unique()
+    networks = survey.sort_values("users", ascending=False)["network"].unique()
     for interface, title in INTERFACES.items():
         rows = survey[survey["interface"] == interface]
-        order = pages.chapters() if interface == "chapters" else rows["work"].unique()
         table = rows.pivot(index="work", columns="network", values="seconds")
         show.table(
-            table.reindex(index=order, columns=networks),
+            table.reindex(index=rows["work"].unique(), columns=networks),
             data=rows.drop(columns="network"),
             formats=dict.fromkeys(networks, _seconds),
             anchor=f"survey-{interface}",
@@ -51,5 +50,5 @@ def say_extremes(survey: pd.DataFrame, data: str) -> None:
             f"- **{title}** take a median of {seconds.median():.1f} s. The slowest is "
             f"*{seconds.idxmax()}*, at {seconds.max():,.0f} s."
         )
-    opening = f"The largest network, the {style.label(data)}, has {timed['users'].max():,} users."
+    opening = f"On the {style.label(data)}, with {timed['users'].max():,} users:"
     show.say("\n".join([opening, "", *parts]))
