@@ -45,7 +45,7 @@ def test_other_blocks_need_another_format():
     split = SPLITS[0]
     blocks = passes.Pass([csn.HHP()], split.train, split.test, [5], 0).blocks(np.arange(200))
     tests = split.test.sum(axis=1)
-    assert (saving.FORMAT, [len(block) for block in blocks]) == (2, [96, 96, 8])
+    assert (saving.FORMAT, [len(block) for block in blocks]) == (3, [192, 8])
     assert np.concatenate(blocks).tolist() == sorted(range(200), key=lambda user: -tests[user])
 
 
