@@ -82,3 +82,13 @@ def test_an_own_model_has_no_reasons():
 
     lists = csn.recommend(Fixed(), FIGURE1, "U1")
     assert (lists["item"].tolist(), set(lists["because"])) == (["O5", "O3"], {""})
+
+
+@pytest.mark.parametrize("method", [csn.BiasedRandomWalk(), csn.Blend()], ids=repr)
+def test_reasons_do_not_depend_on_who_else_gets_a_list(method):
+    network = csn.synthetic(users=100)
+    chosen = network.users[[0, 31, 32, 99]]
+    together = csn.recommend(method, network, length=3).query("user in @chosen")
+    alone = pd.concat(csn.recommend(method, network, user, length=3) for user in chosen)
+    assert alone["because"].str.len().all()
+    pd.testing.assert_frame_equal(together.reset_index(drop=True), alone.reset_index(drop=True))
