@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
@@ -13,7 +13,7 @@ from csnlib.methods import regression
 from csnlib.methods.base import Fitted, Method, Part, Scorer, parameter, power, values_of
 from csnlib.methods.moves import Moves
 from csnlib.methods.regression import ridge_inverse
-from csnlib.methods.similarities import preference_measure
+from csnlib.methods.similarities import sparse_preference
 from csnlib.methods.walk import social_or_empty
 from csnlib.methods.walkers import Walkers
 from csnlib.methods.weights import ItemFactors, Weights
@@ -122,9 +122,7 @@ class _FittedBlend(Fitted):
         contacts = tied[rows].toarray()
         connected = contacts.any(axis=1, keepdims=True)
         mixed = connected & (setting["social_weight"] > 0)
-        (starts, others), _ = preference_of(rows)
-        sharing = np.ones(len(others), bool), others, starts
-        shares_items = csr_array(sharing, shape=contacts.shape).toarray()
+        shares_items = preference_of(rows).toarray() > 0
         return [
             Part("item", taste, factors, ~mixed | shares_items & ~contacts),
             Part("both", taste, factors, mixed & shares_items & contacts),
@@ -134,10 +132,10 @@ class _FittedBlend(Fitted):
         ]
 
     @cached_property
-    def _for_reasons(self) -> tuple[np.ndarray, csr_array, Callable[[np.ndarray], Any]]:
+    def _for_reasons(self) -> tuple[np.ndarray, csr_array, Callable[[np.ndarray], csr_array]]:
         factors = _damped(self.network.item_degrees, self.method.parameters["damping"])
         social = social_or_empty(self.network, self.network.has_social)
-        return factors, csr_array(social + social.T > 0), preference_measure(self.network)
+        return factors, csr_array(social + social.T > 0), sparse_preference(self.network)
 
 
 def _regression(network: Network, l2: float, social_weight: float) -> Weigher:
@@ -171,7 +169,9 @@ def _circle(network: Network) -> Weigher:
         def squared_cosines(rows: np.ndarray) -> np.ndarray:
             cosines = features[rows] @ columns
             cosines.data **= 2
-            return np.add(table := cosines.toarray(), least, out=table)
+            table = cosines.toarray()
+            table += least
+            return table
 
         return squared_cosines
     # The column of ones is an intercept. The large penalty stops users without items from being

@@ -23,8 +23,18 @@ Similarity = Callable[[np.ndarray], np.ndarray]
 def preference(network: Network, rows: Sequence[int] | np.ndarray) -> np.ndarray:
     """p_ij = common items / √(k_i k_j), for each user i in ``rows``; 0 if either has no items."""
     rows = np.arange(len(network.users))[np.asarray(rows, np.int64)]
-    (starts, others), values = preference_measure(network)(rows)
-    return csr_array((values, others, starts), shape=(len(rows), len(network.users))).toarray()
+    return sparse_preference(network)(rows).toarray()
+
+
+def sparse_preference(network: Network) -> Callable[[np.ndarray], csr_array]:
+    """A function from users' rows to their p for every user."""
+    measure = preference_measure(network)
+
+    def of_rows(rows: np.ndarray) -> csr_array:
+        (starts, others), values = measure(rows)
+        return csr_array((values, others, starts), shape=(len(rows), len(network.users)))
+
+    return of_rows
 
 
 def preference_measure(network: Network) -> Callable[[np.ndarray], tuple[Links, np.ndarray]]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from csnlib.data.network import Network
 from csnlib.evaluation.workers import threaded
 from csnlib.lanes import WIDTH
-from csnlib.methods.similarities import Similarity, preference, preference_measure, social_measure
+from csnlib.methods.similarities import Similarity, preference, social_measure, sparse_preference
 from csnlib.methods.walk import social_or_empty
 from csnlib.selection.controls import rewirings
 from csnlib.study.foundations.experiments import social_experiment
@@ -39,6 +39,11 @@ def _without_self(similarity: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return similarity
 
 
+def _pairs_with_others(similarity: csr_array, rows: np.ndarray) -> csr_array:
+    similarity.data[similarity.indices == np.repeat(rows, np.diff(similarity.indptr))] = 0
+    return similarity
+
+
 def _places(similarities: np.ndarray) -> np.ndarray:
     """The place of each value's bin among ``BINS``."""
     with np.errstate(divide="ignore"):
@@ -54,17 +59,16 @@ def preference_by_similarity(network: Network, design: Design) -> pd.DataFrame:
     ``similarity`` is a bin's centre, or 0 for the pairs that have no social similarity.
     """
     options = design.c, design.direction, design.tanimoto
-    preference_of = preference_measure(network)
+    preference_of = sparse_preference(network)
 
     def totals(measure: Similarity, rows: np.ndarray) -> np.ndarray:
         close = _without_self(measure(rows), rows)
         pairs = np.bincount(_places(close[close > 0]), minlength=len(BINS))
         pairs[0] = close.size - len(rows) - pairs.sum()
         # Only the few pairs who share an item add to the sums.
-        (starts, others), shared = preference_of(rows)
-        owners = np.repeat(np.arange(len(rows)), np.diff(starts).astype(int))
-        shared[rows[owners] == others] = 0
-        return np.array([pairs, np.bincount(_places(close[owners, others]), shared, len(BINS))])
+        shared = _pairs_with_others(preference_of(rows), rows).tocoo()
+        places = _places(close[shared.row, shared.col])
+        return np.array([pairs, np.bincount(places, shared.data, len(BINS))])
 
     frames = []
     for social in sorted(SIMILARITIES):
@@ -143,14 +147,13 @@ def rich_club(network: Network, design: Design) -> pd.DataFrame:
 @experiment
 def strangers(network: Network) -> pd.DataFrame:
     """The share of users with no item in common: among all ``pairs``, and among ``linked`` ones."""
-    users, preference_of = len(network.users), preference_measure(network)
+    users, preference_of = len(network.users), sparse_preference(network)
     follows = social_or_empty(network, network.has_social)
 
     def sharing(rows: np.ndarray) -> np.ndarray:
-        (starts, others), _ = preference_of(rows)
-        other = others != np.repeat(rows, np.diff(starts).astype(int))
-        shares = csr_array((other, others, starts), shape=(len(rows), users))
-        return np.array([other.sum(), shares.multiply(follows[rows]).count_nonzero()])
+        shared = _pairs_with_others(preference_of(rows), rows)
+        linked = shared.multiply(follows[rows])
+        return np.array([np.count_nonzero(shared.data), linked.count_nonzero()])
 
     pairs = np.array([users * (users - 1), follows.nnz - np.count_nonzero(follows.diagonal())])
     with np.errstate(invalid="ignore"):
